@@ -1,0 +1,1 @@
+"""The dependable routines behind each page's headline answer."""
