@@ -1,0 +1,173 @@
+"""How each operation in a tree maps intervals to intervals, and where it breaks down."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial, reduce
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from solverlab.formula import interval_arithmetic as ia
+from solverlab.formula.functions import FUNCTIONS, Function, Span
+from solverlab.formula.interval_arithmetic import Bounds, Flags
+from solverlab.formula.tree import E, Node
+
+
+class Fault(NamedTuple):
+    """The boxes where an operation may be undefined or jump, and where it is never defined."""
+
+    rough: Flags
+    empty: Flags | None = None
+
+
+# A rule takes a list to add its faults to, then the bounds of its arguments.
+Rule: TypeAlias = Callable[..., Bounds]
+
+_EXACT_FUNCTIONS = {"relu"}
+_LARGEST_EXACT_WHOLE = 2**53
+
+
+def rule_for(part: Node) -> Rule:
+    """The rule for a node that has arguments, specialized to those of them that are numbers."""
+    match part.op:
+        case "add":
+            return lambda _, *terms: reduce(ia.add, terms)
+        case "neg":
+            return lambda _, a: ia.negate(a)
+        case "mul":
+            return _product_rule(part.args)
+        case "div":
+            return _quotient_rule(*part.args)
+        case "pow":
+            return _power_rule(*part.args)
+    return partial(_call, part.op)
+
+
+def _exact_float(part: Node) -> float:
+    """The node's value if a float holds it exactly, and otherwise 0."""
+    return float(part.ratio) if part.ratio and float(part.ratio) == part.ratio else 0.0
+
+
+def _product_rule(factors: tuple[Node, ...]) -> Rule:
+    if factor := _exact_float(factors[0]):
+        return lambda _, __, *rest: ia.scale(factor, reduce(ia.multiply, rest))
+    return lambda _, *bounds: reduce(ia.multiply, bounds)
+
+
+def _quotient_rule(top: Node, bottom: Node) -> Rule:
+    if divisor := _exact_float(bottom):
+        return lambda _, a, __: ia.outward((a if divisor > 0 else a[::-1]) / divisor)
+    if factor := _exact_float(top):
+        return lambda faults, _, b: ia.scale(factor, _reciprocal(faults, b))
+    return lambda faults, a, b: ia.multiply(a, _reciprocal(faults, b))
+
+
+def _reciprocal(faults: list[Fault], a: Bounds) -> Bounds:
+    return ia.reciprocal(a, _note_zeros(faults, a))
+
+
+def _note_zeros(faults: list[Fault], a: Bounds) -> Flags:
+    at_zero = ia.holds_zero(a)
+    if np.count_nonzero(at_zero):
+        faults.append(Fault(at_zero, at_zero & (a[0] == a[1])))
+    return at_zero
+
+
+def _power_rule(base: Node, exponent: Node) -> Rule:
+    ratio = exponent.ratio
+    if base is E:
+        return lambda faults, _, b: _call("exp", faults, b)
+    if ratio is None:
+        return _any_power
+    if ratio == 0:
+        return lambda _, a, __: np.ones_like(a)
+    if ratio < 0:
+        size = ia.enclose(-ratio)
+        return lambda faults, a, _: _fixed_power(-ratio, faults, _reciprocal(faults, a), size)
+    return partial(_fixed_power, ratio)
+
+
+def _fixed_power(ratio: Fraction, faults: list[Fault], a: Bounds, exponent: Bounds) -> Bounds:
+    """a to a positive power that was typed as a fraction."""
+    if ratio.denominator == 1 and ratio.numerator <= _LARGEST_EXACT_WHOLE:
+        return a if ratio.numerator == 1 else ia.whole_power(a, ratio.numerator)
+    if ratio.denominator % 2 == 0:
+        return ia.power(_restrict(faults, a, Span(0)), exponent)
+    if ratio.numerator % 2 == 0:
+        return ia.power(ia.magnitude(a), exponent)
+    above = ia.power(np.maximum(a, 0.0), exponent)
+    below = ia.negate(ia.power(np.minimum(a, 0.0), exponent))
+    return np.where(np.array([a[0] < 0, a[1] <= 0]), below, above)
+
+
+def _any_power(faults: list[Fault], a: Bounds, b: Bounds) -> Bounds:
+    if not np.count_nonzero(a[0] <= 0):
+        return ia.power(a, b)
+    # A negative base has a power only at whole exponents, and then it may have either sign.
+    whole = (a[0] < 0) & ia.holds_whole(b)
+    size = ia.power(np.where(whole, ia.magnitude(a), np.maximum(a, 0.0)), b)
+    fixed = whole & (b[0] == b[1])
+    rough = ((a[0] < 0) & ~fixed) | (ia.holds_zero(a) & (b[0] <= 0))
+    faults.append(Fault(rough, ~whole & ((a[1] < 0) | ((a[1] == 0) & (b[1] < 0)))))
+    mirrored, odd = ia.negate(size), fixed & (b[0] % 2 == 1)
+    low = np.where((whole & ~fixed) | odd, mirrored[0], size[0])
+    return np.array([low, np.where(odd & (a[1] < 0), mirrored[1], size[1])])
+
+
+def _restrict(faults: list[Fault], a: Bounds, domain: Span) -> Bounds:
+    """The part of each interval that lies in the domain, or the domain's nearest end."""
+    beyond = np.less_equal if domain.open else np.less
+    for edge, side in ((domain.low, 0), (domain.high, 1)):
+        if math.isfinite(edge):
+            outside = beyond(edge, a) if side else beyond(a, edge)
+            if np.count_nonzero(outside):
+                faults.append(Fault(outside[side], outside[1 - side]))
+                a = np.minimum(a, edge) if side else np.maximum(a, edge)
+    return a
+
+
+def _call(name: str, faults: list[Fault], a: Bounds, *others: Bounds) -> Bounds:
+    function = FUNCTIONS[name]
+    bounds: Bounds
+    match function.shape:
+        case "pair":
+            bounds = function.array(a, *others)
+        case "steps":
+            bounds = function.array(a)
+            faults.append(Fault(bounds[0] != bounds[1]))
+        case "wave":
+            bounds = ia.wave(function.array, function.peak, a)
+        case "branches":
+            bounds = _between_poles(faults, a, math.pi / 2, function.array(a))
+        case "reciprocal" if FUNCTIONS[function.of].shape == "branches":
+            bounds = _between_poles(faults, a, 0.0, function.array(a[::-1]))
+        case "reciprocal":
+            bounds = _reciprocal(faults, _call(function.of, faults, a))
+        case _ if name in _EXACT_FUNCTIONS:
+            bounds = function.array(a)
+        case "valley" if function.breaks:
+            bounds = ia.magnitude(a)
+        case _:
+            bounds = _monotonic(function, _restrict(faults, a, function.domain))
+    return bounds
+
+
+def _between_poles(faults: list[Fault], a: Bounds, pole: float, ends: Bounds) -> Bounds:
+    at_pole = ia.passes(a, pole, math.pi)
+    faults.append(Fault(at_pole))
+    return np.where(at_pole, ia.EVERYTHING, ia.loosen(ends))
+
+
+def _monotonic(function: Function, a: Bounds) -> Bounds:
+    if function.shape != "rising":
+        a = ia.magnitude(a) if function.shape == "valley" else a[::-1]
+    ends = function.array(a)
+    if function.domain.open:  # The function has a pole at each end of an open domain.
+        ends = np.where(np.isnan(ends), np.where(a == function.domain.low, -np.inf, np.inf), ends)
+    bounds = ia.loosen(ends)
+    if function.range.low > -math.inf:
+        np.maximum(bounds, function.range.low, out=bounds)
+    if function.range.high < math.inf:
+        np.minimum(bounds, function.range.high, out=bounds)
+    return bounds
