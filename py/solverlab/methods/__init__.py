@@ -1,0 +1,1 @@
+"""The methods that students read: each is a short generator of steps."""

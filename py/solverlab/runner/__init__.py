@@ -1,0 +1,1 @@
+"""Runs a method within a budget, and judges how the run ended."""

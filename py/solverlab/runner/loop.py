@@ -1,0 +1,167 @@
+"""The one loop: it takes steps from any method, and owns the budget and the stop rules."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
+from time import perf_counter
+from typing import Any, Protocol
+
+import numpy as np
+
+from solverlab.methods.base import Array, Method, Step
+from solverlab.runner.result import Judge, Run
+from solverlab.runner.trace import Ending, Records, Trace
+from solverlab.settings import Choice, Number
+from solverlab.work import Work
+
+MOST_STEPS = 100_000
+STEPS = Number("steps", "Steps", 500, slider=(1, 10_000), limits=(0, MOST_STEPS), whole=True)
+STOP = Choice(
+    "stop",
+    "Stop",
+    "auto",
+    {
+        "auto": "On arrival",
+        "value-change": "When the value barely changes",
+        "step-size": "When the point barely moves",
+        "never": "Never",
+    },
+)
+TOLERANCE = Number("tolerance", "Tolerance", 1e-8, slider=(1e-14, 0.1), limits=(0, 1e300), log=True)
+LIMITS = (STEPS, STOP, TOLERANCE)
+
+DEADLINE_SECONDS = 30.0
+_SLICE_SECONDS = 0.01
+# Checks cost as much as dozens of steps, so they come in chunks. The sizes are fixed, which keeps
+# a run the same on every machine.
+_CHUNKS = (24, 104, 384)
+_LATER_CHUNK = 1024
+
+
+class Meter(Protocol):
+    """Anything that counts its evaluations."""
+
+    evaluations: int
+
+
+class _Source:
+    """Draws steps from a method, and notes what each cost and why they ran out."""
+
+    def __init__(self, steps: Iterable[Step], meter: Meter, seconds: float) -> None:
+        self.steps, self.meter, self.seconds_left = iter(steps), meter, seconds
+        self.spent = 0
+        self.stride = 4
+        self.unbroken = 0.0
+        self.ending: Ending | None = None
+        self.error: Exception | None = None
+
+    def take(self, wanted: int, progress: float) -> Work[tuple[list[Step], list[int]]]:
+        """Up to `wanted` more steps, and the evaluations spent by the time of each."""
+        taken: list[Step] = []
+        costs: list[int] = []
+        while len(taken) < wanted and self.ending is None:
+            began = perf_counter()
+            stride = min(self.stride, wanted - len(taken))
+            self._draw(stride, taken, costs)
+            elapsed = perf_counter() - began
+            self.stride = max(1, int(stride * _SLICE_SECONDS / max(elapsed, _SLICE_SECONDS / 16)))
+            self.seconds_left -= elapsed
+            self.unbroken += elapsed
+            if self.seconds_left < 0:
+                self.ending = self.ending or Ending.DEADLINE
+            elif self.unbroken > _SLICE_SECONDS:
+                self.unbroken = 0.0
+                yield progress
+        return taken, costs
+
+    def _draw(self, stride: int, taken: list[Step], costs: list[int]) -> None:
+        meter, goal = self.meter, len(taken) + stride
+        others = meter.evaluations - self.spent  # The judge and other runs share the meter.
+        try:
+            with np.errstate(all="ignore"):
+                for step in islice(self.steps, stride):
+                    taken.append(step)
+                    costs.append(meter.evaluations - others)
+        except (ArithmeticError, np.linalg.LinAlgError) as error:
+            self.ending, self.error = Ending.NO_STEP, error
+        self.spent = meter.evaluations - others
+        if len(taken) < goal:
+            self.ending = self.ending or Ending.RETURNED
+
+
+def run_method(
+    method: Method,
+    problem: Mapping[str, Any],
+    settings: Mapping[str, Any],
+    judge: Judge,
+    meter: Meter,
+    seconds: float = DEADLINE_SECONDS,
+) -> Work[Run]:
+    """Run a method on a problem, with settings from `method.read(given, LIMITS)`."""
+
+    def begin() -> Iterator[Step]:
+        return method.begin(problem, settings)
+
+    trace = yield from follow(begin(), judge, meter, settings, replay=begin, seconds=seconds)
+    return Run(trace, judge, method, settings)
+
+
+def follow(
+    steps: Iterable[Step],
+    judge: Judge,
+    meter: Meter,
+    limits: Mapping[str, Any],
+    *,
+    replay: Callable[[], Iterator[Step]] | None = None,
+    seconds: float = DEADLINE_SECONDS,
+) -> Work[Trace]:
+    """Record steps until something ends the run. The first step is the start."""
+    rows = int(limits.get("steps", STEPS.default)) + 1
+    points, values = np.empty((rows, len(judge.names))), np.empty(rows)
+    evaluations = np.empty(rows, dtype=np.int64)
+    source, records, sizes = _Source(steps, meter, seconds), Records(replay), iter(_CHUNKS)
+    size, ending = 0, None
+    while ending is None:
+        fresh = size
+        wanted = min(next(sizes, _LATER_CHUNK), rows - size)
+        chunk, costs = yield from source.take(wanted, size / rows)
+        if chunk:
+            size += len(chunk)
+            records.keep(chunk)
+            evaluations[fresh:size] = costs
+            points[fresh:size] = np.array([step.point for step in chunk]).reshape(len(chunk), -1)
+            with np.errstate(all="ignore"):
+                values[fresh:size] = judge.values(points[fresh:size])
+                size, ending = _check(points[:size], values[:size], fresh, judge, limits)
+        ending = ending or source.ending or (Ending.BUDGET if size == rows else None)
+    if size < rows:  # Copies let go of the unused rows.
+        points, values, evaluations = (part[:size].copy() for part in (points, values, evaluations))
+    records.points = points
+    error = source.error if ending is Ending.NO_STEP else None
+    return Trace(points, values, evaluations, records, ending, error)
+
+
+def _check(
+    points: Array, values: Array, fresh: int, judge: Judge, limits: Mapping[str, Any]
+) -> tuple[int, Ending | None]:
+    """How many rows to keep, and the first reason to end among the rows from `fresh` on."""
+    size, ending = len(points), None
+    sound = size
+    if not np.isfinite(points[fresh:].sum() + values[fresh:].sum()):
+        placed = np.isfinite(points[fresh:]).all(axis=1)
+        for broken in np.flatnonzero(~(placed & np.isfinite(values[fresh:])))[:1].tolist():
+            sound = fresh + broken
+            kept = placed[broken] or sound == 0
+            size, ending = (sound + 1, Ending.NO_VALUE) if kept else (sound, Ending.NO_STEP)
+    rule = limits.get("stop", STOP.default)
+    if rule == "auto" and sound:
+        last = judge.halt(points[:sound], values[:sound])
+        if last is not None:
+            return last + 1, Ending.HALTED
+    elif rule in {"value-change", "step-size"}:
+        first = max(fresh - 1, 0)
+        watched = values[:, None] if rule == "value-change" else points
+        changes = np.linalg.norm(np.diff(watched[first:sound], axis=0), axis=1)
+        fired = np.flatnonzero(changes < limits.get("tolerance", TOLERANCE.default))
+        if len(fired):
+            return first + int(fired[0]) + 2, Ending.RULE
+    return size, ending
