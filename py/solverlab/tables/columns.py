@@ -1,0 +1,82 @@
+"""Columns of text into columns of numbers, dates or labels."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from solverlab.tables.cells import is_missing, label, moment
+from solverlab.tables.dates import dates_in_numbers, read_dates
+from solverlab.tables.grid import Cells, split
+from solverlab.tables.names import short_names, split_unit
+from solverlab.tables.numbers import proven_marks, read_numbers, settle_mark, usual_unit
+from solverlab.tables.options import MARKS, Options
+from solverlab.tables.table import Column, Kind, Lines
+from solverlab.work import Work
+
+_DATE_HEADER = re.compile(r"date([ _]?time)?|datum|fecha", re.IGNORECASE)
+_MOST_CLASSES = 50
+_CLASS_NAMES = {"-", "none", "None", "Na", "Nd", "ND"}  # Gaps only among numbers.
+
+
+def read_columns(
+    texts: list[Cells], headers: list[str], lines: Lines, separator: str | None, options: Options
+) -> Work[list[Column]]:
+    """The columns that have a header or any content, each with its name, kind and unit."""
+    found = [(c, header, c.sample()) for c, header in zip(texts, headers, strict=True)]
+    found = [(cells, header, sample) for cells, header, sample in found if header or sample]
+    kinds = [_kind(sample) for *_, sample in found]
+    proofs = [
+        proven_marks(cells) if kind is Kind.NUMBER else set()
+        for (cells, *_), kind in zip(found, kinds, strict=True)
+    ]
+    proven = set().union(*proofs)
+    columns = []
+    for (cells, header, sample), kind, proof in zip(found, kinds, proofs, strict=True):
+        title, unit = split_unit(header)
+        column = Column("", np.empty(0), kind, header, unit, title)
+        if kind is Kind.NUMBER:
+            mark = MARKS.get(options.decimal or "")
+            mark = mark or settle_mark(cells, proof, proven, separator, lines)
+            beside = usual_unit(sample)[0]
+            units = {"", unit} if beside in {"", unit} else {beside}
+            values, unread = yield from read_numbers(cells, mark, units)
+            column = replace(column, values=values, unread=unread, unit=beside or unit)
+            if _DATE_HEADER.fullmatch(header) and (dates := dates_in_numbers(values, unread)):
+                column = replace(column, kind=Kind.DATE, **dates._asdict())
+        elif kind is Kind.DATE:
+            dates = yield from read_dates(cells, options.dates, lines)
+            column = replace(column, **dates._asdict())
+        else:
+            column = replace(column, values=(yield from _read_labels(cells)))
+        columns.append(column)
+        cells.blocks.clear()
+    names = short_names([column.label for column in columns], [k is Kind.TEXT for k in kinds])
+    return [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
+
+
+def _kind(sample: list[str]) -> Kind:
+    present = [text for text in sample if not is_missing(text)]
+    dates = sum(bool(moment(text)) for text in present)
+    numbers = usual_unit(present)[1]
+    if 2 * max(dates, numbers) < len(present):
+        return Kind.TEXT
+    return Kind.DATE if dates > numbers else Kind.NUMBER
+
+
+def _read_labels(cells: Cells) -> Work[np.ndarray]:
+    """Tidy labels. Among a few classes, "red", "Red" and "red." are all the usual spelling."""
+    counts: Counter[str] = Counter()
+    for block in cells.blocks:
+        counts.update(split(block))
+        yield None
+    spelling = {cell: label(cell) for cell in counts}
+    if len(counts) <= _MOST_CLASSES:
+        usual: dict[str, str] = {}
+        for cell, _ in counts.most_common():
+            text = spelling[cell]
+            key = text.casefold().removesuffix(".") if len(text) > 2 else text  # Aa is not AA.
+            is_gap = is_missing(text) and text not in _CLASS_NAMES
+            spelling[cell] = "" if is_gap else usual.setdefault(key, text)
+    return np.array(list(map(spelling.__getitem__, cells)), dtype=object)
