@@ -9,7 +9,7 @@ import numpy as np
 from solverlab.tables.cells import is_missing, label, moment
 from solverlab.tables.dates import dates_in_numbers, read_dates
 from solverlab.tables.grid import Cells, split
-from solverlab.tables.names import short_names, split_unit
+from solverlab.tables.names import is_unit, short_names, split_unit
 from solverlab.tables.numbers import proven_marks, read_numbers, settle_mark, usual_unit
 from solverlab.tables.options import MARKS, Options
 from solverlab.tables.table import Column, Kind, Lines
@@ -59,10 +59,20 @@ def read_columns(
 def _kind(sample: list[str]) -> Kind:
     present = [text for text in sample if not is_missing(text)]
     dates = sum(bool(moment(text)) for text in present)
-    numbers = usual_unit(present)[1]
+    unit, numbers = usual_unit(present)
+    if unit and numbers < len(present) and (len(set(present)) <= 2 or not is_unit(unit)):
+        numbers = 0  # Labels such as 1st and 2nd.
+    if dates > 1 and all(map(_is_season, present)):
+        dates = 0
     if 2 * max(dates, numbers) < len(present):
         return Kind.TEXT
     return Kind.DATE if dates > numbers else Kind.NUMBER
+
+
+def _is_season(text: str) -> bool:
+    """Whether the text is two years, as 2010-11 is unless other months stand beside it."""
+    found = re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", text)
+    return found is not None and int(found[1]) + 1 == int(found[2])
 
 
 def _read_labels(cells: Cells) -> Work[np.ndarray]:

@@ -12,12 +12,11 @@ from solverlab.outcomes import Remedy
 from solverlab.tables.cells import is_comment, is_value, quantity, tidy
 from solverlab.tables.grid import BATCH_ROWS, Batch, Row
 from solverlab.tables.options import MOST_COLUMNS, SEPARATORS, AmbiguityError, check_shape
+from solverlab.tables.wrapping import unwrap
 
 _GLUE = "\N{NO-BREAK SPACE}"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
-_POINT = re.compile(r"^ *[(\[{]+([^()\[\]{}\n]*[,;][^()\[\]{}\n]*)[)\]}]+[ ,;]*$", re.MULTILINE)
-_BETWEEN_POINTS = re.compile(r"(?<=[)\]}])[ ,;]*+(?=[(\[{])")
 _SPACE_WITHIN_CELL = re.compile(r" (?:(?<=[^\W\d] )(?=[(\[])|(?<=[-/.]\d\d )(?=\d\d?:\d\d))")
 _ONE_COMMA = re.compile(r"[-+]?\d+,\d+")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?|[-+]?\d{1,3}")
@@ -28,13 +27,13 @@ def split_text(text: str, chosen: str | None) -> tuple[Iterator[Batch], str]:
     """The rows of the text, and the separator between their cells."""
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\0", "").lstrip("\ufeff").rstrip() + "\n"
+    # Spreadsheets can end a file with a million rows of bare separators.
+    text = text.replace("\0", "").lstrip("\ufeff").rstrip(" \t\n,;") + "\n"
     _check_length(text)
     separator = SEPARATORS[chosen] if chosen else None
     if (declared := _DECLARED.match(text)) and declared[1] != '"':
         separator, text = separator or declared[1], text[declared.end() - 1 :]
-    if _POINT.fullmatch(_BETWEEN_POINTS.split(text[-200:-1].rpartition("\n")[2])[-1]):
-        text = _unwrap_points(text)
+    text = unwrap(text)
     head = text[:400_000].split("\n", 300)[:-1] or [text[:400_000]]
     separator = separator or _find_separator(head)
     if separator == " ":
@@ -47,13 +46,6 @@ def _check_length(text: str) -> None:
     lines = text.count("\n")
     check_shape(lines // 3)
     check_shape(lines - 2 * text.count("\n\n") - _MOST_TITLE_LINES)
-
-
-def _unwrap_points(text: str) -> str:
-    """Rows from points such as (1, 2), or from a Python list of pairs."""
-    if '"' in text:
-        return text
-    return _POINT.sub(r"\1", _BETWEEN_POINTS.sub("\n", text))
 
 
 def _find_separator(head: list[str]) -> str:

@@ -80,9 +80,10 @@ def _numeric_columns(lines: list[Line]) -> tuple[list[int], int]:
     data = [line.cells for line in lines if any(map(is_value, line.cells[:50]))]
     if not data:
         raise NoNumbersError
+    overall = Counter(map(used_width, data))
     data = data[len(data) // 3 :][-40:]
     widths = Counter(map(used_width, data))
-    width = max(widths, key=lambda width: (widths[width], width))
+    width = max(widths, key=lambda width: (widths[width], overall[width], width))
     columns = list(zip_longest(*data, fillvalue=""))[: min(width, 50)]
     values = [sum(map(is_value, cells)) for cells in columns]
     numeric = [
@@ -213,9 +214,11 @@ def _header_fits(header: Line, first: Line, width: int, separator: str) -> bool:
 def turned(head: Batch) -> Batch | None:
     """The rows of a small table that was typed sideways, as in "x 1 2 3" over "y 2 4 6"."""
     rows = [row[: used_width(row)] for row in head.rows if not is_blank(row)]
-    if not 2 <= len(rows) <= 4 or len(set(map(len, rows))) > 1 or len(rows[0]) < len(rows) + 2:
+    if not 2 <= len(rows) <= 4 or len(set(map(len, rows))) > 1 or len(rows[0]) < len(rows) + 1:
         return None
-    if not all(is_word(row[0]) and not any(map(is_word, row[1:])) for row in rows):
+    is_named = len({row[0] for row in rows if is_word(row[0])}) == len(rows)
+    is_two_lists = len(rows) == 2 and len(rows[0]) > 4 and all(is_value(row[0]) for row in rows)
+    if not (is_named or is_two_lists) or any(is_word(cell) for row in rows for cell in row[1:]):
         return None
     columns = [list(cells) for cells in zip(*rows, strict=True)]
     return Batch(columns, range(1, len(columns) + 1))

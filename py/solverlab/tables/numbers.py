@@ -32,7 +32,6 @@ _ALL_GROUPED = {
     )
     for mark in ".,"
 }
-_HUNDREDS = re.compile(r"^ *-?[1-9]\d\d *$", re.MULTILINE)
 
 
 def proven_marks(cells: Cells) -> set[str]:
@@ -57,11 +56,19 @@ def settle_mark(
         return mark
     doubt = cells.find(_IN_DOUBT[","])
     # Three decimals are common, so 1.234 is in doubt only where something hints at thousands.
-    if not doubt and (proven or separator == ";" or (separator != "," and cells.find(_HUNDREDS))):
+    if not doubt and (proven or separator == ";" or (separator != "," and _looks_grouped(cells))):
         doubt = cells.find(_IN_DOUBT["."])
     if doubt:
         raise _ambiguity(*doubt, lines)
     return "."
+
+
+def _looks_grouped(cells: Cells) -> bool:
+    """Whether numbers such as 1.200 have whole numbers among them, as thousands would."""
+    sample = [text.lstrip("-") for text in cells.sample()]
+    whole = [text for text in sample if text.isdecimal()]
+    padded = any("." in text and text.endswith("0") for text in sample)
+    return any(padded or len(text) == 3 for text in whole)
 
 
 def _check_for_slip(cells: Cells, mark: str, lines: Lines) -> None:

@@ -25,7 +25,7 @@ from solverlab.work import Work, finish
 _WORKBOOK, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _SIDEWAYS = Note(
-    "Each line was read as a column, with its name first.",
+    "Each line was read as a column.",
     Remedy("Read lines as rows", {"header": "no"}),
 )
 

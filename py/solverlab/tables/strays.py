@@ -23,14 +23,17 @@ def data_rows(columns: list[Column], lines: Lines, skipped: Skipped) -> Mask:
     kept = np.zeros(len(lines), dtype=bool)
     for column in numeric:
         kept |= column.filled
+    blank: set[int] = set()
     for row in np.flatnonzero(~kept).tolist():
         texts = [_text(column, row) for column in columns]
         words = [_text(column, row) for column in numeric]
         if is_blank(texts):
+            blank.add(row)
             continue
+        after_gap = row - 1 in blank or lines[row] > lines[row - 1] + 1
         if texts == [column.header for column in columns]:
             skipped["header again"].append(int(lines[row]))
-        elif _starts_table(words, row, lines) and kept[:row].any() and kept[row:].any():
+        elif after_gap and _is_header(words) and kept[:row].any() and kept[row:].any():
             skipped["another table"] += lines[row:].tolist()
             kept[row:] = False
             break
@@ -49,10 +52,8 @@ def _text(column: Column, row: int) -> str:
     return str(column.values[row]) if column.kind is Kind.TEXT else column.unread.get(row, "")
 
 
-def _starts_table(words: list[str], row: int, lines: Lines) -> bool:
-    """Whether a row names every column anew."""
-    is_named = len(set(words)) == len(words) > 1 and not any(map(is_missing, words))
-    return is_named and 0 < row < len(lines) - 1
+def _is_header(words: list[str]) -> bool:
+    return len(set(words)) == len(words) > 1 and not any(map(is_missing, words))
 
 
 def _summaries(columns: list[Column], kept: Mask) -> list[int]:

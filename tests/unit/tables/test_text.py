@@ -56,6 +56,14 @@ SAME_TABLE = {
     "markdown": "```\n| x | y |\n|---|--:|\n| 0.5 | 1200 |\n| -1.25 | 3 |\n| 2 | 4.5 |\n```",
     "points": "(0.5, 1200)\n(-1.25, 3)\n(2, 4.5)",
     "Python list": "[(0.5, 1200), (-1.25, 3), (2, 4.5)]\n",
+    "lists": "x = [0.5, -1.25, 2]\ny = np.array([1200, 3, 4.5])",
+    "typed lists": "x: 0,5 -1,25 2\ny: 1200 3 4,5",
+    "remarks": "x y\n0.5 1200\n-1.25 3 # odd\n2 4.5",
+    "whole lines in quotes": '"x,y"\n"0.5,1200"\n"-1.25,3"\n"2,4.5"',
+    "stray semicolons": "x,y;;\n0.5,1200;;\n-1.25,3;;\n2,4.5;;",
+    "full-width commas": "x，y\n0.5，1200\n-1.25，3\n2，4.5",
+    "no-break spaces": "x\u00a0y\n0.5\u00a01200\n-1.25\u00a03\n2\u00a04.5",
+    "message among the rows": "x,y\n0.5,1200\nsensor,reset\n-1.25,3\n2,4.5",
     "sideways": "x\t0.5\t-1.25\t2\ny\t1200\t3\t4.5",
 }
 
@@ -103,6 +111,7 @@ def test_pasted_text_loads_no_file_readers():
         ('x,y\n1,"1,234"\n2,"2,468"', "Line 2: “1,234”", [[1234, 2468], [1.234, 2.468]]),
         ("x;y\n1;1.234\n2;2.468", "Line 2: “1.234”", [[1.234, 2.468], [1234, 2468]]),
         ("x\ty\n1\t950\n2\t1.234", "Line 3: “1.234”", [[950, 1.234], [950, 1234]]),
+        ("x\ty\n1\t0\n2\t1.200", "Line 3: “1.200”", [[0, 1.2], [0, 1200]]),
         ("x\ty\n1\t1.25\n2\t1,375", "Line 3: “1,375”", [[1.25, 1375], [1.25, 1.375]]),
         ("d,y\n01/02/2024,1\n01/03/2024,2", "Line 2: “01/02/2024”", [[1, 2], [1, 2]]),
     ],
@@ -239,6 +248,8 @@ def test_class_labels_are_text():
     )
     assert table.column("kind").kind is Kind.TEXT
     assert table["kind"].tolist() == ["red", "red", "blue", "", "red", "mean", "mean"]
+    assert sl.read_table("1,1st\n2,2nd\n3,1st")["label"].tolist() == ["1st", "2nd", "1st"]
+    assert sl.read_table("2009-10,1\n2010-11,2")["label"].tolist() == ["2009-10", "2010-11"]
     assert sl.read_table("#1,2\n#2,3")["label"].tolist() == ["#1", "#2"]
 
 
@@ -317,6 +328,7 @@ def test_limits(monkeypatch):
         sl.read_table(bytes(51 * 2**20))
     with pytest.raises(sl.InputError, match="2,000 columns"):
         sl.read_table("1," * 3000 + "\n")
+    assert sl.read_table("1,2\n" + ",\n" * 1_048_575).rows == 1
     monkeypatch.setattr(options, "MOST_ROWS", 3000)
     assert sl.read_table("x,y\n" + "1,2\n" * 3000).rows == 3000
     with pytest.raises(sl.InputError, match="3,000 rows"):
