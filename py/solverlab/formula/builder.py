@@ -1,0 +1,163 @@
+"""Parse tree to expression tree, with a note wherever a formula has a second reading."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from solverlab.formula.brackets import MOST_LEVELS, too_deep
+from solverlab.formula.slips import decimal_comma
+from solverlab.formula.source import Source, Token
+from solverlab.formula.spelling import FORMS, INVERSES
+from solverlab.formula.tree import Node, call, node, number
+from solverlab.notation import count
+
+if TYPE_CHECKING:
+    from lark import Tree
+
+# Each level of brackets can hold a sum, a sign, a product, a quotient, a power and a function.
+_MOST_DEPTH = 6 * (MOST_LEVELS + 1)
+_ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceil"}
+_DEGREES = {"∛": 3, "∜": 4}
+
+
+class Head(NamedTuple):
+    """A function's name, with the base and the power written on it, as in log_2^3."""
+
+    function: Token
+    base: Token | None
+    exponent: Token | None
+
+    @property
+    def start(self) -> int:
+        return self.function.start
+
+
+class Builder:
+    """One method for each rule of the grammar. A phrase is a Token whose kind is its rule."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.plain_logs: list[Token] = []
+        self.open_ended: dict[int, Token] = {}  # Exponents with no brackets, by where they end.
+
+    def sides(self, parsed: "Tree[Any]") -> list[Token]:
+        """The one or two sides of a formula, with the equals sign between them."""
+        order, stack = [], [parsed]
+        while stack:
+            order.append(rule := stack.pop())
+            stack += [child for child in rule.children if not isinstance(child, str)]
+        built: dict[int, Any] = {}
+        for rule in reversed(order):
+            parts = [built.pop(id(child), None) or child.value for child in rule.children]
+            built[id(rule)] = parts if rule is parsed else self.phrase(str(rule.data), parts)
+        sides: list[Token] = built[id(parsed)]
+        return sides
+
+    def phrase(self, rule: str, parts: list[Any]) -> Token | Head:
+        if rule == "head":
+            marked = {mark.kind: part for mark, part in zip(parts[1::2], parts[2::2], strict=True)}
+            return Head(parts[0], marked.get("BASE"), marked.get("POWER"))
+        tree: Node = getattr(self, rule)(*parts)
+        if tree.depth > _MOST_DEPTH:
+            raise too_deep(self.source, parts[0].start, parts[-1].end)
+        return Token(rule, parts[0].start, parts[-1].end, tree=tree)
+
+    def sum(self, first: Token, *rest: Token) -> Node:
+        terms = map(self.sign, rest[::2], rest[1::2])
+        return node("add", first.tree, *terms)
+
+    def sign(self, sign: Token, operand: Token) -> Node:
+        return node("neg", operand.tree) if sign.kind == "MINUS" else operand.tree
+
+    def term(self, *parts: Token) -> Node:
+        factors: list[Node] = []
+        for index, part in enumerate(parts):
+            if part.kind in {"TIMES", "OVER"}:
+                continue
+            before = parts[index - 1].kind if index else "TIMES"
+            if before == "OVER":
+                factors = [node("div", _product(factors), part.tree)]
+                continue
+            factors.append(part.tree)
+            if before != "TIMES":
+                self.note_reach(parts, index)
+        return _product(factors)
+
+    def note_reach(self, parts: tuple[Token, ...], index: int) -> None:
+        """Say so when a factor might have been meant for the divisor or exponent before it."""
+        before, last = parts[index - 1], index
+        if "fraction" in self.source.notes and "exponent" in self.source.notes:
+            return
+        exponent = self.open_ended.get(before.end)
+        if index > 1 and parts[index - 2].kind == "OVER":
+            topic, start, advice = "fraction", before.start, "is not under the fraction bar"
+        elif exponent and parts[index].start == before.end and parts[index].kind != "group":
+            topic, start, advice = "exponent", exponent.start, "is not in the exponent"
+        else:
+            return
+        while last + 1 < len(parts) and parts[last + 1].start == parts[last].end:
+            if parts[last + 1].kind in {"TIMES", "OVER"}:
+                break
+            last += 1
+        end = parts[last].end
+        meant = f"({self.source.text[start:end]})"
+        mend = self.source.mend("Move it there", start, end, meant)
+        self.source.note(topic, f"{self.source.quote(parts[index].start, end)} {advice}.", mend)
+
+    def run(self, *factors: Token) -> Node:
+        return _product([factor.tree for factor in factors])
+
+    def power(self, base: Token, _: Token, exponent: Token) -> Node:
+        # In x^2y the 2 is surely the whole exponent; in e^2x it may not be.
+        doubtful = not base.tree.mask or exponent.tree.mask
+        if doubtful and self.source.text[exponent.end - 1].isalnum() and exponent.kind != "group":
+            self.open_ended[exponent.end] = exponent
+        return node("pow", base.tree, exponent.tree)
+
+    def group(self, opener: Token, inside: Token, _: Token) -> Node:
+        function = _ENCLOSING.get(opener.text)
+        return call(function, inside.tree) if function else inside.tree
+
+    def fraction(self, _: Token, top: Token, bottom: Token) -> Node:
+        return node("div", top.tree, bottom.tree)
+
+    def root(self, sign: Token, *parts: Token) -> Node:
+        degree = parts[1].tree if len(parts) > 1 else number(_DEGREES.get(sign.text, 2))
+        return FORMS["root"].build(parts[-1].tree, degree)
+
+    def call(self, head: Head, opener: Token, *rest: Token) -> Node:
+        args = [arg.tree for arg in rest[::2]]
+        if opener.text in _ENCLOSING:
+            if len(args) > 1:
+                raise self.source.error("@ was not expected there.", rest[1].start, rest[1].end)
+            args = [call(_ENCLOSING[opener.text], args[0])]
+        return self.apply(head, args, rest[-1].end)
+
+    def bare(self, head: Head, argument: Token) -> Node:
+        return self.apply(head, [argument.tree], argument.end)
+
+    def apply(self, head: Head, args: list[Node], end: int) -> Node:
+        word, base, exponent = head
+        function = word.text
+        if exponent and exponent.tree.ratio == -1:
+            if function not in INVERSES:
+                message = "@ could mean the inverse or the reciprocal: write out the one you mean."
+                raise self.source.error(message, word.start, exponent.end)
+            function, exponent = INVERSES[function], None
+        self.check_count(word, len(args), end, based=base is not None)
+        if function == "log" and not base and len(args) == 1:
+            self.plain_logs.append(word)
+        result = FORMS[function].build(*args, *([base.tree] if base else []))
+        return node("pow", result, exponent.tree) if exponent else result
+
+    def check_count(self, word: Token, given: int, end: int, based: bool) -> None:
+        _, least, most = FORMS[word.text]
+        if least <= given <= most - based:
+            return
+        if given > least and (slip := decimal_comma(self.source, word.end, end)):
+            raise slip
+        limit = count(least if given < least else most - based, "argument")
+        bound = "" if least == most else "at least " if given < least else "at most "
+        raise self.source.error(f"@ takes {bound}{limit}, not {given}.", word.start, word.end)
+
+
+def _product(factors: list[Node]) -> Node:
+    return node("mul", *factors) if len(factors) > 1 else factors[0]

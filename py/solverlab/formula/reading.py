@@ -1,0 +1,180 @@
+"""Reading an expression, a function or an equation."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from solverlab.errors import InputError, Mend
+from solverlab.formula.brackets import paired
+from solverlab.formula.builder import Builder
+from solverlab.formula.parser import parse
+from solverlab.formula.scanner import Scanner
+from solverlab.formula.slips import check_neighbors
+from solverlab.formula.source import Note, Source, Token
+from solverlab.formula.spelling import SPELLINGS, plain_signs
+from solverlab.formula.tree import ZERO, Node, name, names
+from solverlab.formula.words import Vocabulary
+
+MOST_CHARACTERS = 10_000
+MOST_VARIABLES = 50
+
+_NAME = r"\\?[^\W\d]\w*(?:\{\w+\})?"
+_ARGUMENTS = rf"(?P<arguments>{_NAME}(?:\s*[,;]\s*{_NAME})*)"
+_HEAD = re.compile(
+    rf"[\s$]*(?P<head>{_NAME})\s*(?:(?:\\left)?\(\s*{_ARGUMENTS}\s*(?:\\right)?\)\s*)?:?=(?!=)"
+)
+_LAMBDA = re.compile(rf"\s*(?:(?P<head>\w+)\s*=\s*)?lambda\s+{_ARGUMENTS}\s*:")
+
+
+class Expression(NamedTuple):
+    """A formula's tree and its free names. `head` and `arguments` come from "f(x, y) = "."""
+
+    tree: Node
+    names: tuple[str, ...]
+    notes: tuple[Note, ...] = ()
+    head: str = "f"
+    arguments: tuple[str, ...] = ()
+
+
+class Equation(NamedTuple):
+    """Two trees that are to be equal. If only one side was typed, `right` is 0."""
+
+    left: Node
+    right: Node
+    names: tuple[str, ...]
+    notes: tuple[Note, ...] = ()
+    sides: int = 2
+
+
+class _Head(NamedTuple):
+    name: str = "f"
+    arguments: tuple[str, ...] = ()
+    end: int = 0
+
+
+def parse_expression(
+    text: str, *, declared: Iterable[str] = (), variables: Iterable[str] = ()
+) -> Expression:
+    """A formula with no equals sign. Known names never split, and other letters split off them."""
+    (tree,), notes = _read(_checked(text), (*declared, *variables), 0, most_sides=1)
+    return Expression(tree, names(tree), notes)
+
+
+def parse_function(text: str, *, declared: Iterable[str] = ()) -> Expression:
+    """An expression, or the right-hand side of "f(x, y) = …" or "y = …"."""
+    head = _head(_checked(text))
+    (tree,), notes = _read(text, (*declared, *head.arguments), head.end, most_sides=1)
+    free = names(tree)
+    if head.end and not head.arguments and head.name in free:
+        mend = Mend("Use the right-hand side", text[head.end :].strip())
+        message = f"{head.name} is on both sides, so this is an equation and not a function."
+        raise InputError(message, span=(0, head.end), mend=mend)
+    if len(free) > MOST_VARIABLES:
+        message = f"This function has {len(free):,} variables; the limit is {MOST_VARIABLES}."
+        raise InputError(message, span=(0, len(text)))
+    return Expression(tree, free, notes, head.name, head.arguments)
+
+
+def parse_equation(text: str, *, declared: Iterable[str] = ()) -> Equation:
+    """One side or two. A leading "f(x) =" is dropped, and "y(t) =" is y if y is declared."""
+    head, known = _head(_checked(text)), tuple(declared)
+    is_column = head.name in known and all(argument in known for argument in head.arguments)
+    is_phrase = text[: head.end].rstrip(":= ").strip() in known
+    if not head.arguments or is_phrase or not (is_column or head.name in {"f", "g", "y"}):
+        head, is_column = _Head(), False
+    sides, notes = _read(text, (*known, *head.arguments), head.end, most_sides=2 - is_column)
+    sides = (name(head.name), *sides) if is_column else sides
+    return Equation(sides[0], (*sides, ZERO)[1], names(*sides), notes, len(sides))
+
+
+def _checked(text: str) -> str:
+    if not isinstance(text, str):
+        raise InputError(f"A formula must be text, not {type(text).__name__}.")
+    if len(text) > MOST_CHARACTERS:
+        message = f"This formula has {len(text):,} characters; the limit is {MOST_CHARACTERS:,}."
+        raise InputError(message, span=(MOST_CHARACTERS, len(text)))
+    return text
+
+
+def _head(text: str) -> _Head:
+    plain = plain_signs(text)
+    found = _LAMBDA.match(plain) or _HEAD.match(plain)
+    if not found or (
+        found["arguments"] and (found["head"] or "").lower().lstrip("\\") in SPELLINGS
+    ):
+        return _Head()
+    arguments = re.findall(r"\w+", re.sub(r"[{}]", "", found["arguments"] or ""))
+    head = re.sub(r"[\\{}]", "", found["head"] or "f")
+    return _Head(head, tuple(dict.fromkeys(arguments)), found.end())
+
+
+@lru_cache(maxsize=64)
+def _read(
+    text: str, known: tuple[str, ...], start: int, most_sides: int
+) -> tuple[tuple[Node, ...], tuple[Note, ...]]:
+    source, vocabulary = Source(text), Vocabulary(known)
+    tokens = paired(list(Scanner(source, vocabulary, start).tokens()), source)
+    if not tokens:
+        message = "Type a formula after the equals sign." if start else "Type a formula."
+        raise InputError(message, span=(start, len(text)))
+    tokens = _mark_degrees(_match_case(tokens, known, source))
+    check_neighbors(tokens, source, vocabulary)
+    builder = Builder(source)
+    sides = builder.sides(parse(tokens, source))
+    if len(sides[::2]) > most_sides:
+        left, equals, right = sides
+        moved = f"{text[left.start : left.end]} - ({text[right.start : right.end]})"
+        moved = text[left.start : left.end] if right.tree is ZERO else moved
+        mend = source.mend("Use left side minus right side", left.start, right.end, moved)
+        message = "@ makes this an equation, but a function is needed here."
+        raise source.error(message, equals.start, equals.end, mend)
+    _note_logs(builder.plain_logs, source)
+    return tuple(side.tree for side in sides[::2]), tuple(source.notes.values())
+
+
+def _mark_degrees(tokens: list[Token]) -> list[Token]:
+    """Tell the grammar which square brackets hold the degree of a root, as in \\sqrt[3]{x}."""
+    return [
+        token._replace(kind="DEGREE") if (before.text, token.text) == (r"\sqrt", "[") else token
+        for before, token in zip([tokens[0], *tokens], tokens, strict=False)
+    ]
+
+
+def _match_case(tokens: list[Token], known: Sequence[str], source: Source) -> list[Token]:
+    """Read "X" or "Time" as the known x or time, unless the formula uses both spellings."""
+    typed = {token.tree.name for token in tokens if token.kind == "NAME"}
+    unused = {word.lower(): word for word in known if word not in typed}
+    # Other single letters differ by case on purpose, as a period T does from the time t.
+    meant = {
+        word: unused[word.lower()]
+        for word in typed.difference(known)
+        if word.lower() in unused and (len(word) > 1 or word in "xyzXYZ")
+    }
+    for capital in "XY":
+        if {capital, capital.lower()} <= typed and capital not in known:
+            places = [token for token in tokens if token.tree.name == capital]
+            mend = Mend(
+                f"Use {capital.lower()} for both", _replaced(source, places, capital.lower())
+            )
+            source.note(capital, f"{capital} and {capital.lower()} are different names.", mend)
+    return [
+        token._replace(text=meant[token.tree.name], tree=name(meant[token.tree.name]))
+        if token.kind == "NAME" and token.tree.name in meant
+        else token
+        for token in tokens
+    ]
+
+
+def _note_logs(logs: list[Token], source: Source) -> None:
+    if logs:
+        mend = Mend("Use base 10", _replaced(source, logs, "log10 ").replace("log10 (", "log10("))
+        source.note("log", "log is read as the natural logarithm, ln.", mend)
+
+
+def _replaced(source: Source, tokens: list[Token], replacement: str) -> str:
+    pieces, start = [], 0
+    for token in sorted(tokens, key=lambda token: token.start):
+        pieces += [source.text[start : token.start], replacement]
+        start = token.end
+    return "".join(pieces) + source.text[start:]

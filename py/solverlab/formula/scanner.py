@@ -1,0 +1,227 @@
+"""Text to tokens, whether it was typed by hand or pasted from Python, LaTeX or a page."""
+
+import math
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+
+from solverlab.errors import InputError
+from solverlab.formula import spelling
+from solverlab.formula.source import Source, Token
+from solverlab.formula.spelling import GREEK, SPELLINGS, unstyled
+from solverlab.formula.tree import PI, E, name, node, number
+from solverlab.formula.words import Part, Vocabulary
+
+_MOST_DIGITS = 400
+_SPECIAL = spelling.SUPERSCRIPTS + spelling.SUBSCRIPTS + spelling.FRACTIONS
+_LETTER = rf"[^\W\d_{_SPECIAL}]"
+_RUN = rf"{_LETTER}(?:{_LETTER}|[0-9]|_+(?={_LETTER}|[0-9]))*"
+_LOWERED = rf"[{spelling.SUBSCRIPTS}]+"
+_INDEX = re.compile(rf"_\{{\s*(?:\\[a-z]+\{{(\w+)\}}|\\?(\w+))\s*\}}|({_LOWERED})|\[([0-9]+)\]")
+_PATTERNS = {
+    "space": r"[\s$~&]+|\\[,;:! ()\[\]\\]|\\(?:q?quad|displaystyle|[bB]igg?[lr]?)(?![a-zA-Z])|#.*",
+    "number": r"(?:[0-9]+(?:_[0-9]{3})*(?:\.(?![*/^])[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?",
+    "library": r"(?:numpy|np|jnp|math|Math|torch|tf|sympy|sp|scipy|special)\.(?=[a-zA-Z])",
+    "based": rf"\\?(?i:log)(?:_|{_LOWERED})",
+    "run": _RUN,
+    "raised": rf"[{spelling.SUPERSCRIPTS}]+",
+    "fraction": rf"[{spelling.FRACTIONS}]",
+    "quoted": r"`[^`]+`|\"[^\"]+\"",
+    "styled": r"\\(?:operatorname|math[a-z]+|text[a-z]*)\s*\{[^{}]+\}",
+    "sized": r"\\(?:left|right)(?![a-zA-Z])\s*(?:\||\\vert)?",
+    "short_fraction": r"\\[dtc]?frac\s*[0-9]\s*[0-9a-zA-Z]",
+    "sign": r"\\[a-zA-Z]+|\\[{}]|\*\*|\.[*/^]|==|:=|.",
+}
+_TOKEN = re.compile("|".join(f"(?P<{kind}>{rule})" for kind, rule in _PATTERNS.items()), re.DOTALL)
+_SIGNS = {
+    "PLUS": "+",
+    "MINUS": "-",
+    "TIMES": r"* .* \cdot \times \ast",
+    "OVER": r"/ ./ \div",
+    "POWER": "^ ** .^",
+    "COMMA": ", ;",
+    "EQUALS": "= == :=",
+    "BAR": r"| \vert \mid",
+    "OPEN": r"( [ { \{ ⌊ ⌈ \lfloor \lceil \lvert",
+    "CLOSE": r") ] } \} ⌋ ⌉ \rfloor \rceil \rvert",
+    "FRAC": r"\frac \dfrac \tfrac \cfrac",
+    "ROOT": r"√ ∛ ∜ \sqrt",
+}
+_KINDS = {sign: kind for kind, signs in _SIGNS.items() for sign in signs.split()}
+_BRACKETS = {r"\{": "{", r"\}": "}", r"\lvert": "|", r"\rvert": "|"}
+_BRACKETS |= {r"\lfloor": "⌊", r"\rfloor": "⌋", r"\lceil": "⌈", r"\rceil": "⌉"}
+_HINTS = {
+    "< > ≤ ≥ ≠ \\le \\leq \\ge \\geq \\ne": "Comparisons are not supported; try min, max or sign.",
+    "!": "Factorials are not supported.",
+    "%": "Write a percentage as a decimal, and the remainder of a/b as a - b floor(a/b).",
+    "'": "Type the function itself: its derivatives are worked out for you.",
+    "± \\pm": "Choose + or -.",
+    "∞ \\infty": "Every number must be finite.",
+}
+
+
+class Scanner:
+    """Reads tokens from left to right. Each `read_` method handles one of the patterns."""
+
+    def __init__(self, source: Source, vocabulary: Vocabulary, start: int) -> None:
+        self.source = source
+        self.vocabulary = vocabulary
+        self.text = spelling.plain_signs(source.text)
+        self.start = self.end = start
+        self.from_library = False
+        # Column names such as "Time (s)" are found as they stand.
+        self.phrases = tuple(
+            known
+            for known in vocabulary.known
+            if known[0].isalpha() and not re.fullmatch(rf"{_RUN}|.*[+*^=].*", known)
+        )
+
+    def tokens(self) -> Iterator[Token]:
+        while match := _TOKEN.match(self.text, self.end):
+            self.start, self.end = match.span()
+            if phrase := self.phrase():
+                self.end = self.start + len(phrase)
+                yield self.name(phrase)
+            elif match.lastgroup != "space":
+                yield from getattr(self, f"read_{match.lastgroup}")(match[0])
+            self.from_library = match.lastgroup == "library"
+
+    def phrase(self) -> str | None:
+        for phrase in self.phrases:
+            end = self.start + len(phrase)
+            runs_on = phrase[-1].isalnum() and self.text[end : end + 1].isalnum()
+            if self.source.text.startswith(phrase, self.start) and not runs_on:
+                return phrase
+        return None
+
+    def token(self, kind: str, text: str = "") -> Token:
+        return Token(kind, self.start, self.end, text)
+
+    def name(self, text: str) -> Token:
+        return self.token("NAME", text)._replace(tree=name(self.vocabulary.spelling(text)))
+
+    def constant(self, value: Fraction | int) -> Token:
+        return self.token("NUMBER")._replace(tree=number(value))
+
+    def read_number(self, text: str) -> Iterator[Token]:
+        if len(text) > _MOST_DIGITS:
+            raise self.fault(f"The number @ has more than {_MOST_DIGITS} digits.")
+        if math.isinf(float(text)):
+            raise self.fault("The number @ is too large: the limit is about 1.8e308.")
+        is_zero = not text.lower().partition("e")[0].strip("0._")
+        if float(text) == 0 and not is_zero:
+            raise self.fault("The number @ is too small: the limit is about 5e-324.")
+        yield self.constant(0 if is_zero else Fraction(text))._replace(text=text)
+
+    def read_library(self, _: str) -> Iterator[Token]:
+        yield from ()
+
+    def read_based(self, text: str) -> Iterator[Token]:
+        yield self.token("FUNCTION", "log")
+        yield self.token("BASE")
+        if not text.endswith("_"):
+            yield from self.group(unstyled(text.lstrip("\\")[3:]))
+        elif self.text[self.end : self.end + 1].isalpha():
+            self.start, self.end = self.end, self.end + 1
+            yield from self.read_word(self.text[self.start])
+
+    def read_raised(self, text: str) -> Iterator[Token]:
+        yield self.token("POWER")
+        yield from self.group(unstyled(text))
+
+    def read_fraction(self, text: str) -> Iterator[Token]:
+        yield self.constant(Fraction(unstyled(text)))._replace(text=text)
+
+    def read_short_fraction(self, text: str) -> Iterator[Token]:
+        yield self.token("FRAC")
+        for sign in text.replace(" ", "")[-2:]:
+            yield from self.group(sign)
+
+    def group(self, text: str) -> Iterator[Token]:
+        """The tokens of other text, in brackets, all placed at the current match."""
+        yield self.token("OPEN", "(")
+        try:
+            inner = list(Scanner(Source(text), self.vocabulary, 0).tokens())
+        except InputError:
+            raise self.fault("@ cannot be read.") from None
+        yield from (token._replace(start=self.start, end=self.end) for token in inner)
+        yield self.token("CLOSE", ")")
+
+    def read_quoted(self, _: str) -> Iterator[Token]:
+        yield self.name(self.source.text[self.start + 1 : self.end - 1])
+
+    def read_styled(self, text: str) -> Iterator[Token]:
+        word = text[text.index("{") + 1 : -1].strip().replace(r"\_", "_")
+        if word:
+            yield from self.read_word(word)
+
+    def read_sized(self, text: str) -> Iterator[Token]:
+        if text.endswith(("|", "vert")):
+            yield self.token("OPEN" if text.startswith(r"\left") else "CLOSE", "|")
+
+    def read_sign(self, text: str) -> Iterator[Token]:
+        word = text[1:].removeprefix("var")
+        if text in _KINDS:
+            yield self.token(_KINDS[text], _BRACKETS.get(text, text))
+        elif text == "°":
+            yield self.token("NUMBER")._replace(tree=node("div", PI, number(180)))
+        elif word in GREEK or word in SPELLINGS:
+            yield from self.read_word(word)
+        elif hint := next((hint for signs, hint in _HINTS.items() if text in signs.split()), ""):
+            raise self.fault(f"@ cannot be used. {hint}")
+        else:
+            mend = self.source.mend("Remove it", self.start, self.end, "")
+            raise self.source.error("@ has no meaning in a formula.", self.start, self.end, mend)
+
+    def read_word(self, word: str) -> Iterator[Token]:
+        """A word that is known not to be a product."""
+        parts = self.vocabulary.split(word, self.ahead())
+        if word.lower() in SPELLINGS:
+            parts = [Part("function", word)]
+        elif len(parts) > 1:
+            parts = [Part("letter", word)]
+        yield self.part(self.indexed(parts[0]))
+
+    def read_run(self, run: str) -> Iterator[Token]:
+        if self.from_library:
+            yield from self.read_word(run.lower() if run in {"E", "PI"} else run)
+            return
+        *parts, last = self.vocabulary.split(run, self.ahead())
+        if run in {"Asin", "Acos"} and parts:
+            mend = self.source.mend(f"Use arc{run[1:]}", self.start, self.end, f"arc{run[1:]}")
+            self.source.note(run, f"{run} is read as A times {run[1:]}.", mend)
+        end = self.end
+        for part in parts:
+            self.end = self.start + len(part.text)
+            yield self.part(part)
+            self.start = self.end
+        self.end = end
+        yield self.part(self.indexed(last))
+
+    def indexed(self, part: Part) -> Part:
+        """The part with any subscript that follows it: x_{1}, x₁, x[1], or the _1 of \\theta_1."""
+        if part.kind in {"function", "number"}:
+            return part
+        index = _INDEX.match(self.text, self.end)
+        if index := index or re.compile(r"_([0-9]+|[a-zA-Z])").match(self.text, self.end):
+            self.end = index.end()
+            return Part("letter", f"{part.text}_{unstyled(index[index.lastindex or 0])}")
+        return part
+
+    def part(self, part: Part) -> Token:
+        match part.kind:
+            case "function":
+                return self.token("FUNCTION", SPELLINGS[part.text.lower()])
+            case "number":
+                return next(self.read_number(part.text))
+            case "constant" if part.text in "eE":
+                return self.token("EULER")._replace(tree=E)
+            case "constant":
+                return self.token("NUMBER")._replace(tree=PI)
+        return self.name(part.text)
+
+    def ahead(self) -> str:
+        return self.text[self.end : self.end + 40].lstrip()
+
+    def fault(self, message: str) -> InputError:
+        return self.source.error(message, self.start, self.end)

@@ -1,0 +1,106 @@
+"""Common slips in typing a formula: what to say about each, and how to mend it."""
+
+import re
+from collections.abc import Sequence
+
+from solverlab.errors import InputError
+from solverlab.formula.brackets import ENDS_OPERAND
+from solverlab.formula.source import Source, Token
+from solverlab.formula.spelling import GREEK, SPELLINGS
+from solverlab.formula.words import Vocabulary
+
+_OPERATORS = {"PLUS", "MINUS", "TIMES", "OVER", "POWER"}
+_DECIMAL_COMMA = re.compile(r"(?<![\w.])(\d+)((?:,\d{3})+(?!\d)|,\d+)")
+_WORD = re.compile(r"[A-Za-z]{3,}\d*")
+# Greek letters that also name a function, which this would silently read as a product.
+_FUNCTION_LIKE = {"gamma", "Gamma", "Γ", "zeta"}
+
+
+def check_neighbors(tokens: Sequence[Token], source: Source, vocabulary: Vocabulary) -> None:
+    """Refuse what the grammar would read as a product, but is almost surely not meant as one."""
+    for index in range(1, len(tokens)):
+        first, second = tokens[index - 1 : index + 1]
+        if first.kind == "NAME" and second.kind == "OPEN" and second.text == "(":
+            if not vocabulary.declares(first.text):
+                _check_call(first, second, source)
+        elif first.kind == second.kind == "NUMBER" and first.text and second.text:
+            before = [token.kind for token in tokens[max(index - 3, 0) : index - 1]]
+            lifted = before[-1:] in (["POWER"], ["BASE"]) or before == ["POWER", "MINUS"]
+            if not lifted or first.end == second.start:
+                raise _two_numbers(first, second, source)
+
+
+def _check_call(word: Token, bracket: Token, source: Source) -> None:
+    typed = word.text
+    product = source.mend(f"Multiply by {typed[:20]}", word.end, word.end, "*")
+    touching = word.end == bracket.start
+    if typed in _FUNCTION_LIKE or (typed in {"f", "g", "sigma", "σ"} and touching):
+        source.note(typed, f"{typed}(…) is read as {typed} times the bracket.", product)
+    if typed in GREEK or not (_WORD.fullmatch(typed) or typed in {"In", "Ln", "sn"}):
+        return
+    from difflib import get_close_matches
+
+    guesses = get_close_matches(typed.lower(), list(SPELLINGS), 1, 0.74)
+    guesses = ["ln"] if typed == "In" else guesses or _anagrams(typed.lower())
+    if guesses and not typed.endswith(("max", "min")):
+        mend = source.mend(f"Use {guesses[0]}", word.start, word.end, guesses[0])
+        message = f"@ is not a known function. Did you mean {guesses[0]}?"
+        raise source.error(message, word.start, word.end, mend)
+    if touching and not typed.endswith(("max", "min")):
+        message = "@ is not a known function. To multiply, put * before the bracket."
+        raise source.error(message, word.start, word.end, product)
+
+
+def _anagrams(typed: str) -> list[str]:
+    return [known for known in SPELLINGS if sorted(known) == sorted(typed)]
+
+
+def _two_numbers(first: Token, second: Token, source: Source) -> InputError:
+    if first.end == second.start:
+        return source.error("@ is not a number.", first.start, second.end)
+    thousands = re.fullmatch(r"\d{3}(\.\d*)?", second.text)
+    label, between = ("Join them", "") if thousands else ("Multiply them", "*")
+    mend = source.mend(label, first.end, second.start, between)
+    return source.error("@ is two numbers with no sign between.", first.start, second.end, mend)
+
+
+def decimal_comma(source: Source, start: int, end: int) -> InputError | None:
+    """The error for a comma inside a number, if one lies within these offsets."""
+    for found in _DECIMAL_COMMA.finditer(source.text):
+        if start <= found.start(2) < end:
+            thousands = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", found[0])
+            meant = found[0].replace(",", "" if thousands else ".")
+            advice = "Write decimals with a point, and thousands with no separator."
+            mend = source.mend(f"Use {meant[:20]}", *found.span(), meant)
+            return source.error(f"The number @ has a comma. {advice}", *found.span(), mend)
+    return None
+
+
+def unexpected(tokens: Sequence[Token], index: int, source: Source) -> InputError:
+    """The error for a token that the grammar cannot take, or for an early end."""
+    token = tokens[index] if index < len(tokens) else None
+    before = tokens[index - 1] if index else None
+    ends = token is None or token.kind in {"CLOSE", "EQUALS", "COMMA"}
+    if token and token.kind == "COMMA" and before and before.kind in ENDS_OPERAND:
+        stray = source.error("@ is outside a function's brackets.", token.start, token.end)
+        return decimal_comma(source, token.start, token.end) or stray
+    if before and before.kind in {"FUNCTION", "ROOT"}:
+        mend = source.mend("Add (x)", before.end, before.end, "(x)")
+        return source.error("The function @ needs an argument.", before.start, before.end, mend)
+    if before and token and (before.kind, token.kind) == ("OPEN", "CLOSE"):
+        return source.error("The brackets @ are empty.", before.start, token.end)
+    if before and ends and before.kind in {*_OPERATORS, "EQUALS", "COMMA"}:
+        return _removable("@ needs something after it.", before, source)
+    if token is None:
+        last = tokens[-1]
+        return source.error("The formula is unfinished after @.", last.start, last.end)
+    if token.kind == "EQUALS" and before:
+        return source.error("@ is one too many, or comes too early.", token.start, token.end)
+    if token.kind in {*_OPERATORS, "EQUALS", "COMMA"}:
+        return _removable("@ needs something before it.", token, source)
+    return source.error("@ was not expected there.", token.start, token.end)
+
+
+def _removable(message: str, token: Token, source: Source) -> InputError:
+    mend = source.mend("Remove it", token.start, token.end, "")
+    return source.error(message, token.start, token.end, mend._replace(text=mend.text.strip()))

@@ -1,0 +1,47 @@
+"""The typed text, with the means to point into it."""
+
+from typing import NamedTuple
+
+from solverlab.errors import InputError, Mend
+from solverlab.formula.tree import ZERO, Node
+
+
+class Token(NamedTuple):
+    """A terminal of the grammar, its place in the text, and the tree or the name it stands for."""
+
+    kind: str
+    start: int
+    end: int
+    text: str = ""
+    tree: Node = ZERO
+
+
+class Note(NamedTuple):
+    """How something that has two readings was read, and a mend that gives the other."""
+
+    text: str
+    mend: Mend | None = None
+
+
+class Source:
+    """A formula as it was typed, and the notes made while reading it."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.notes: dict[str, Note] = {}
+
+    def quote(self, start: int, end: int) -> str:
+        typed = self.text[start:end].strip()
+        return f"“{typed}”" if len(typed) <= 30 else f"“{typed[:29]}…”"
+
+    def mend(self, label: str, start: int, end: int, replacement: str) -> Mend:
+        return Mend(label, self.text[:start] + replacement + self.text[end:])
+
+    def error(self, message: str, start: int, end: int, mend: Mend | None = None) -> InputError:
+        """An error in which "@" stands for the faulty text and its place."""
+        place = f"{self.quote(start, end)} at character {start + 1:,}"
+        return InputError(message.replace("@", place, 1), span=(start, end), mend=mend)
+
+    def note(self, topic: str, text: str, mend: Mend | None = None) -> None:
+        """Keep the first note on each topic."""
+        self.notes.setdefault(topic, Note(text, mend))
