@@ -1,0 +1,110 @@
+"""`solverlab.minimize`: check what was passed, then find the local or the global answer."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from solverlab.answers.minimize.callables import CallableObjective
+from solverlab.answers.minimize.formulas import FormulaObjective
+from solverlab.answers.minimize.local import minimum_from
+from solverlab.answers.minimize.objective import Box, Objective
+from solverlab.answers.minimize.proof import prove_minimum
+from solverlab.answers.minimize.result import Minimum
+from solverlab.answers.minimize.search import search
+from solverlab.errors import InputError
+from solverlab.formula import parse_function
+from solverlab.notation import listing, read_number
+from solverlab.settings import Number
+from solverlab.work import finish
+
+_MOST_VARIABLES = 50
+_SEED = Number("seed", "The seed", 0, limits=(0, 1e300), whole=True)
+
+
+def minimize(
+    function: str | Callable[..., Any],
+    *,
+    start: Mapping[str, float] | None = None,
+    bounds: Mapping[str, Sequence[float | None]] | None = None,
+    maximize: bool = False,
+    local: bool = False,
+    prove: bool = True,
+    seed: int = 0,
+) -> Minimum:
+    """The minimum of a formula or a Python function, or the reason that there is none.
+
+    With two bounds on every variable it is the global minimum, and a formula's is then proven if
+    that can be done. Otherwise, or with `local=True`, it is the minimum downhill from `start`
+    (1 for each variable, if there is none). A bound of None leaves that side open.
+
+    >>> minimize("x^4 - 3x^2 + x", start={"x": 2}).sentence
+    'Minimum −1.07023 at x = 1.1309.'
+    >>> minimize("x^4 - 3x^2 + x", bounds={"x": (-3, 3)}).proven
+    True
+    """
+    point = {name: _number(value, f"The start of {name}") for name, value in _items(start, "start")}
+    limits = {name: _pair(name, pair) for name, pair in _items(bounds, "bounds")}
+    tree = (
+        None if callable(function) else parse_function(_text(function), declared=[*point, *limits])
+    )
+    names = _variables(tree.names if tree else tuple(point | limits), [*point, *limits])
+    box = Box(names, limits)
+    objective: Objective
+    if tree:
+        objective = FormulaObjective(tree.tree, names, maximize)
+    else:
+        objective = CallableObjective(function, names, box, maximize)
+    if point and (missing := [name for name in names if name not in point]):
+        raise InputError(f"The start has no value for {listing(missing)}.")
+    x = [point.get(name, 1.0) for name in names]
+    if local or not limits or (box.open_names and (point or limits.keys() >= set(names))):
+        return finish(minimum_from(objective, box, x))
+    hint = box.clip(np.array(x)) if point else None
+    found = finish(search(objective, box, int(_SEED.read(seed)), hint))
+    return finish(prove_minimum(tree.tree, names, limits, found)) if tree and prove else found
+
+
+def _text(function: object) -> str:
+    if not isinstance(function, str):
+        raise InputError("The function must be a formula in a string, or a Python function.")
+    return function
+
+
+def _items(given: object, key: str) -> list[tuple[str, Any]]:
+    if given is None:
+        return []
+    if not (isinstance(given, Mapping) and all(isinstance(name, str) for name in given)):
+        example = '{"x": 1}' if key == "start" else '{"x": (-3, 3)}'
+        raise InputError(f"Give {key} by variable name, as in {key}={example}.")
+    return list(given.items())
+
+
+def _number(given: object, what: str) -> float:
+    try:
+        return read_number(str(given))
+    except InputError as error:
+        raise InputError(f"{what}: {error}") from None
+
+
+def _pair(name: str, given: Any) -> tuple[float, float]:
+    if isinstance(given, str) or not hasattr(given, "__len__") or len(given) != 2:
+        raise InputError(f"The bounds of {name} must be a pair, as in (-3, 3).")
+    low, high = (
+        side if end is None or end == side else _number(end, f"A bound of {name}")
+        for end, side in zip(given, (-math.inf, math.inf), strict=True)
+    )
+    return low, high
+
+
+def _variables(used: Sequence[str], given: Sequence[str]) -> tuple[str, ...]:
+    if not used and not given:
+        raise InputError("There is no variable to vary: name one in the formula, start or bounds.")
+    names = tuple(dict.fromkeys([*given, *used]))
+    unused, unset = [n for n in given if n not in used], [n for n in used if n not in given]
+    if unused and unset:
+        raise InputError(f"The function has no {listing(unused, 'or')}; it has {listing(used)}.")
+    if len(names) > _MOST_VARIABLES:
+        raise InputError(f"There are {len(names)} variables, and the most is {_MOST_VARIABLES}.")
+    return names

@@ -1,0 +1,61 @@
+"""Descent into a kink: round it off, minimize, sharpen it, and minimize again."""
+
+import numpy as np
+
+from solverlab.answers.minimize.newton import Path, Rest, descend
+from solverlab.answers.minimize.objective import Array, Objective
+from solverlab.answers.minimize.probe import scattered
+from solverlab.work import Work
+
+_SHARPENING = 30.0
+_STAGES = 7
+_STEPS = 480
+
+
+def sharpen(path: Path, units: Array) -> Work[Rest | None]:
+    """Extend the path to the bottom of the kinks near it. None means that none was reached."""
+    sizes = path.objective.kink_sizes(
+        [path.points[0], path.x, path.box.clip(path.x + 1e-3 * units)]
+    )
+    # Generous rounding makes a curved valley quick to follow, but may hide a small basin.
+    for blur in (1e-2, 1e-5):
+        rest = yield from _follow(path, units, blur * sizes)
+        if rest or path.escaped:
+            return rest
+    return None
+
+
+def _follow(path: Path, units: Array, widths: Array) -> Work[Rest | None]:
+    objective, box = path.objective, path.box
+    # A nudge, since rounding off can turn a symmetric ridge into an exact saddle.
+    x = previous = box.clip(path.x + 1e-9 * units * scattered(len(units))[0])
+    guess, axes = x, np.empty((0, len(x)))
+    for stage in range(_STAGES):
+        rounded = objective.rounded(widths / _SHARPENING**stage)
+        leg = Path(rounded, box, _lowest(rounded, guess, x))
+        rest = yield from descend(leg, _STEPS, exactly=False)
+        if rest is None:
+            _keep_lower(path, leg.points)
+            return None
+        previous, x = x if stage else leg.x, leg.x
+        axes = rest.axes if stage <= 4 else axes  # Later curvatures swamp the valley's own.
+        # The minimum moves in proportion to the width of the rounding.
+        guess = box.clip(x + (x - previous) / _SHARPENING)
+    limit = _lowest(objective, box.clip(x + (x - previous) / (_SHARPENING - 1)), x)
+    value = objective.value(limit)
+    slack = abs(objective.value(previous) - value) / _SHARPENING + 4 * objective.noise(limit)
+    if not value <= path.value + slack:
+        return None
+    if value < path.value:
+        path.move(limit, value)
+    return Rest(False, np.abs(x - previous) / _SHARPENING, axes, slack)
+
+
+def _lowest(objective: Objective, guess: Array, known: Array) -> Array:
+    return guess if objective.value(guess) <= objective.value(known) else known
+
+
+def _keep_lower(path: Path, points: list[Array]) -> None:
+    for x in points:
+        if (value := path.objective.value(x)) < path.value:
+            path.move(x, value)

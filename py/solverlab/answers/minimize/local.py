@@ -1,0 +1,192 @@
+"""The minimum of the basin that a start lies in, or the reason that there is none."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from solverlab.answers.minimize.formulas import FormulaObjective
+from solverlab.answers.minimize.kinks import sharpen
+from solverlab.answers.minimize.newton import Path, Rest, descend, rest_at
+from solverlab.answers.minimize.objective import Bounds, Box, Objective, quietly
+from solverlab.answers.minimize.probe import Ground, slide
+from solverlab.answers.minimize.report import Ending, report, start_note
+from solverlab.answers.minimize.result import Kind, Minimum
+from solverlab.answers.minimize.survey import Survey
+from solverlab.formula.tree import Node
+from solverlab.work import Work
+
+_STEPS = 1600
+_STEPS_TO_MEET_A_KINK = 25
+_HOPS = 16
+
+
+def local_minimum(
+    tree: Node,
+    names: Sequence[str],
+    start: Mapping[str, float] | Sequence[float],
+    bounds: Bounds | None = None,
+    *,
+    maximize: bool = False,
+) -> Work[Minimum]:
+    """The local minimum downhill from the start, which is first moved within any bounds."""
+    return minimum_from(FormulaObjective(tree, names, maximize), Box(names, bounds), start)
+
+
+def minimum_from(
+    objective: Objective, box: Box, start: Mapping[str, float] | Sequence[float]
+) -> Work[Minimum]:
+    """The local minimum of any objective."""
+    numbers = [start[name] for name in objective.names] if isinstance(start, Mapping) else start
+
+    def work() -> Work[Minimum]:
+        path = Path(objective, box, box.clip(np.array(numbers, float)))
+        ending = yield from settle(path)
+        return report(path, ending, (yield from start_note(path)))
+
+    return quietly(work())
+
+
+def settle(path: Path) -> Work[Ending]:
+    """Descend, look around, and go on from any lower ground, until none is in sight."""
+    if not math.isfinite(path.value):
+        return Ending(Kind.POLE if path.value < 0 else Kind.UNDEFINED)
+    for hop in range(_HOPS):
+        rest = yield from _reach_bottom(path)
+        if rest is None:
+            break
+        survey = Survey(path, rest)
+        # A degenerate minimum always has lower ground very near, so each look starts further out.
+        yield from survey.explore(min(1e-12 * 30.0**hop, 1e-6))
+        if not rest.firm and survey.is_pole():
+            return Ending(Kind.POLE, survey)
+        if (onward := survey.endless_slope()) is not None:
+            return Ending(Kind.ASYMPTOTE, survey, onward)
+        stranded = not path.searched and survey.is_plateau()
+        if stranded and (path.objective.rough or path.value >= path.values[0]):
+            return Ending(Kind.PLATEAU, survey)
+        if way := survey.way_down():
+            x = path.box.clip(path.x + way.offset)
+            path.move(*slide(path.objective, path.box, x, path.objective.value(x), way.offset))
+        elif rest.firm:
+            return Ending(Kind.MINIMUM, survey)
+        elif ending := (yield from _judge_soft(path, survey)):
+            return ending
+    return _still_falling(path)
+
+
+def _reach_bottom(path: Path) -> Work[Rest | None]:
+    """Descend by whichever means the function allows. None means that it is still falling."""
+    objective = path.objective
+    rest = yield from descend(path, _STEPS_TO_MEET_A_KINK if objective.kinked else _STEPS)
+    if path.escaped:
+        return None
+    if objective.kinked and not (rest and rest.firm and objective.kink_sizes([path.x]).all()):
+        if sharp := (yield from sharpen(path, path.units)):
+            smooth = rest_at(path)
+            rest = smooth if smooth.firm and objective.kink_sizes([path.x]).all() else sharp
+        elif not path.escaped:
+            yield from descend(path, _STEPS // 4)
+            rest = yield from _by_values(path, rest_at(path))
+    if objective.rough and not (rest and rest.firm) and not path.escaped:
+        rest = yield from _by_values(path, rest or rest_at(path))
+    return rest
+
+
+def _by_values(path: Path, rest: Rest) -> Work[Rest | None]:
+    """Descend without derivatives, unless they succeeded or there is nothing to follow."""
+    from solverlab.answers.minimize.cloud import drift_down  # Few functions need it.
+
+    if path.escaped:
+        return None
+    survey = Survey(path, rest)
+    if rest.firm or survey.is_pole():
+        return rest
+    yield from survey.explore(1e-9)
+    if survey.is_plateau():
+        return rest
+    return (yield from drift_down(path, path.units))
+
+
+def _judge_soft(path: Path, survey: Survey) -> Work[Ending | None]:
+    """Name a place that curvature could not, or return None after moving to a lower one."""
+    if survey.is_edge() and not path.objective.rough:
+        if (yield from _by_values(path, survey.rest)) is None:
+            return _still_falling(path)
+        if path.value < survey.value - survey.value_error():
+            return None
+    level = any(map(survey.is_flat, survey.sights()))
+    if not level and len(path.x) > 1:
+        level = yield from _try_valley(path, survey)
+        if path.value < survey.value - survey.value_error():
+            return None
+    if path.box.open_names and _ran_off(path):
+        return Ending(Kind.ASYMPTOTE, survey, path.x - path.points[0])
+    return Ending(Kind.VALLEY if level else Kind.EDGE if survey.is_edge() else Kind.MINIMUM, survey)
+
+
+def _try_valley(path: Path, survey: Survey) -> Work[bool]:
+    """Whether a curved valley is level: hop along it, descend again, and see where that lands.
+
+    If it lands lower, the path moves there.
+    """
+    if not len(survey.rest.axes):
+        return False
+    level = False
+    for sight in survey.pairs[0]:
+        if sight.ground is Ground.BOUND:
+            continue
+        length = min(max(100 * survey.reach(sight), 1e-3), 0.1)
+        start = path.box.clip(survey.x + sight.offset * length / survey.reach(sight))
+        leg = Path(path.objective, path.box, start)
+        if not math.isfinite(leg.value):
+            continue
+        rest = yield from _reach_bottom(leg)
+        away = np.abs((leg.x - survey.x) / survey.units).max()
+        if leg.value < survey.value - survey.value_error() and away > 1e-6:
+            path.move(leg.x, leg.value)
+            return False
+        if rest and away < 0.5 * length:
+            survey.scatter = np.maximum(survey.scatter, np.abs(leg.x - survey.x))
+        if rest and 0.5 * length < away < 2 * length:
+            level |= leg.value <= survey.value + survey.noise + Survey(leg, rest).noise
+    return level
+
+
+def _distances(path: Path) -> list[float]:
+    return [float(np.abs(x - path.points[0]).max()) for x in path.points]
+
+
+def _ran_off(path: Path) -> bool:
+    """Whether nearly all of the fall came early, and the path then went on vastly further."""
+    level = path.value + 1e-3 * path.fall
+    distances = _distances(path)
+    early = next(d for d, value in zip(distances, path.values, strict=True) if value <= level)
+    return distances[-1] > 1e4 * early > 0
+
+
+def _still_falling(path: Path) -> Ending:
+    """Tell a fall without limit from one that dies away, by its share in the last stretch."""
+    distances = _distances(path)
+    heading = path.x - path.points[0]
+    gone = distances[-1] > 30 * (np.abs(path.points[0]).max() or 1.0)
+    if path.value < -1e290:
+        closing = len(distances) > 2 and distances[-1] - distances[-3] < 1e-6 * distances[-1]
+        return Ending(
+            Kind.POLE if closing or not _falls_beyond(path) else Kind.UNBOUNDED, None, heading
+        )
+    if not gone:
+        return Ending(Kind.UNFINISHED)
+    before = min(v for d, v in zip(distances, path.values, strict=True) if d <= distances[-1] / 30)
+    share = (before - path.value) / (path.fall or 1.0)
+    if share > 1e-2 and (path.escaped or distances[-1] > 1e12 * np.abs(path.points[0]).max() > 0):
+        return Ending(Kind.UNBOUNDED, None, heading)
+    if share < 1e-9:
+        return Ending(Kind.ASYMPTOTE, None, heading, before - path.value)
+    return Ending(Kind.RUNAWAY, None, heading)
+
+
+def _falls_beyond(path: Path) -> bool:
+    """Whether the overflow goes on past the end of the path, as it does not at a pole."""
+    beyond = path.box.clip(path.x + 0.01 * (path.x - path.points[0]))
+    return not path.objective.value(beyond) > path.value and bool((beyond != path.x).any())

@@ -1,0 +1,257 @@
+"""Newton's method in a trust region, kept from leaving the basin that it starts in."""
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from solverlab.answers.minimize.model import Model, curvature_weights, model_at
+from solverlab.answers.minimize.objective import EPSILON, Array, Box, Objective
+from solverlab.answers.minimize.probe import slide
+from solverlab.work import Work
+
+FAR = 1e100
+_STEPS_A_TURN = 80
+_BLIND_STEPS = 10
+_NEGLIGIBLE = 1e-20
+
+
+class Path:
+    """The points of a descent so far, and their values."""
+
+    def __init__(
+        self, objective: Objective, box: Box, start: Array, *, searched: bool = False
+    ) -> None:
+        self.objective, self.box = objective, box
+        # Whether a search of the whole box chose the start, so that the box gives the scale.
+        self.searched = searched
+        self.points = [start]
+        self.values = [objective.value(start)]
+
+    @property
+    def x(self) -> Array:
+        """The latest point."""
+        return self.points[-1]
+
+    @property
+    def value(self) -> float:
+        """The latest value."""
+        return self.values[-1]
+
+    @property
+    def travel(self) -> Array:
+        """How far each variable is from its start."""
+        travel: Array = np.abs(self.x - self.points[0])
+        return travel + (self.box.high - self.box.low) / 100 if self.searched else travel
+
+    @property
+    def fall(self) -> float:
+        """How far the value is below that at the start."""
+        return self.values[0] - self.value
+
+    @property
+    def units(self) -> Array:
+        """A length that is typical of each variable, for want of a better: how far it has come."""
+        travel = self.travel
+        guess = np.minimum(travel.max() or 1.0, self.box.high - self.box.low)
+        units: Array = np.where(travel > 1e3 * EPSILON * np.abs(self.x), travel, guess)
+        return np.maximum(units, 1e6 * EPSILON * np.abs(self.x) + 1e-200)
+
+    @property
+    def escaped(self) -> bool:
+        """Whether the point or its value is near the end of the floating-point numbers."""
+        return self.value < -1e290 or max(map(abs, self.x.tolist())) > FAR
+
+    def move(self, x: Array, value: float) -> None:
+        """Go on to another point."""
+        self.points.append(x)
+        self.values.append(value)
+
+
+class Rest(NamedTuple):
+    """What the derivatives say of the point where a descent stopped."""
+
+    # The slope is zero and the curvature clearly positive, bounds aside.
+    firm: bool
+    # The size in each variable of the step that Newton's method would still take.
+    error: Array
+    # The principal axes as rows, the softest first.
+    axes: Array
+    # How far the value may be above the minimum, rounding aside.
+    slack: float = 0.0
+
+
+def descend(path: Path, steps: int, *, exactly: bool = True) -> Work[Rest | None]:
+    """Extend the path until the derivatives lead no lower. None means that it is still falling.
+
+    Plain distance follows the slope as a ball would. Distance weighted by curvature copes with
+    variables of any size. They take turns, since each fails on some functions.
+    """
+    for turn in range(max(steps // _STEPS_A_TURN, 1)):
+        weighted = turn % 2 == 1
+        region = _Region(path, weighted, _BLIND_STEPS if exactly else 2)
+        stopped = yield from region.follow(min(steps, _STEPS_A_TURN))
+        if path.escaped:
+            return None
+        if stopped:
+            rest = rest_at(path)
+            if weighted or rest.firm:
+                return rest
+    return None
+
+
+def rest_at(path: Path) -> Rest:
+    """Judge the end of the path by its gradient and curvature."""
+    objective, box, x = path.objective, path.box, path.x
+    gradient, hessian = objective.slopes(x)
+    weights = curvature_weights(hessian)
+    model = model_at(box, x, gradient, hessian, weights)
+    if not model.usable:
+        return Rest(len(model.gradient) == 0, np.zeros_like(x), np.empty((0, len(x))))
+    axes = model.spread(model.axes).T
+    if model.curvatures[0] <= objective.resolution * model.stiffness:
+        return Rest(False, np.zeros_like(x), axes)
+    step = model.step(math.inf)[0]
+    error = np.abs(step)
+    negligible = (error <= 4 * EPSILON * np.abs(x) + 1e4 * _NEGLIGIBLE * path.travel).all()
+    if not (negligible or model.fall(step) <= 8 * objective.noise(x)):
+        return Rest(False, np.zeros_like(x), axes)
+    # Kantorovich's condition: the curvature holds over twice the step, so a minimum lies within.
+    # The rounding of x is added, since it can hide the step in a valley of minima.
+    reach = 2 * step + np.copysign(4 * EPSILON * x, step)
+    beyond = model_at(box, x, gradient, objective.slopes(box.clip(x + reach))[1], weights)
+    firm = beyond.usable and abs(beyond.curvatures[0] / model.curvatures[0] - 1) < 0.2
+    return Rest(firm, error if firm else np.zeros_like(x), axes)
+
+
+class _Region:
+    """One turn of trust-region steps, with one way of measuring distance."""
+
+    def __init__(self, path: Path, weighted: bool, blind_steps: int) -> None:
+        self.path, self.weighted = path, weighted
+        self.weights: Array | None = None
+        self.radius = 0.0
+        self.last_length = math.inf
+        self.blind_steps = blind_steps
+
+    def follow(self, steps: int) -> Work[bool]:
+        """Take up to so many steps, and say whether they came to a stop."""
+        path = self.path
+        for _ in range(steps):
+            gradient, hessian = path.objective.slopes(path.x)
+            if self.weighted:
+                weights = curvature_weights(hessian)
+                self.weights = (
+                    weights if self.weights is None else np.maximum(weights, self.weights)
+                )
+            model = model_at(path.box, path.x, gradient, hessian, self.weights)
+            if not model.usable or not model.steepness:
+                return True
+            self.radius = self.radius or self._first_radius(model)
+            if not self._advance(model) or path.escaped:
+                return True
+            yield None
+        return False
+
+    def _first_radius(self, model: Model) -> float:
+        """How far the model holds. It is found from below, where no other basin can interfere."""
+        path = self.path
+        noise = path.objective.noise(path.x)
+
+        def holds(radius: float) -> tuple[bool, bool]:
+            step, _, whole = model.step(radius)
+            trial = path.box.clip(path.x + step)
+            expected = model.fall(trial - path.x)
+            miss = abs(path.value - path.objective.value(trial) - expected)
+            return miss <= 0.01 * abs(expected) + 4 * noise, whole
+
+        radius = model.steepness / model.stiffness / 256 if model.stiffness else 1e-12
+        radius = min(max(radius, 1e-150), 1e150)
+        for _ in range(40):
+            if holds(radius)[0]:
+                break
+            radius /= 16
+        for _ in range(50):
+            held, whole = holds(4 * radius)
+            radius *= 4 if held else 1
+            if whole or not held:
+                break
+        return radius
+
+    def _advance(self, model: Model) -> bool:
+        """Take one step, shrinking the radius until one is good. False if there is none."""
+        path = self.path
+        while self.radius > 1e-300:
+            step, length, whole = model.step(self.radius)
+            trial, expected, cut = self._within_box(model, step)
+            if not math.isfinite(length) or trial.tolist() == path.x.tolist():
+                if not (cut and math.isfinite(length)):
+                    return False
+                self.radius = length / 4
+                continue
+            value = path.objective.value(trial)
+            fall = path.value - value
+            if fall > 0.1 * expected > 0 and not self._crosses_ridge(trial, value, length):
+                return self._accept(trial, value, fall / expected, length, whole and not cut)
+            noise = 4 * path.objective.noise(path.x)
+            if abs(expected) <= noise and not cut:
+                # Beside a pole the noise is vast, and must not excuse a leap across it.
+                allowed = min(noise, 1e-6 * path.fall + 4 * path.objective.noise(path.points[0]))
+                return -fall <= allowed and self._accept_blind(trial, value, length, whole)
+            if (np.abs(step) <= _NEGLIGIBLE * path.travel).all():
+                return False
+            self.radius = length / 4
+        return False
+
+    def _within_box(self, model: Model, step: Array) -> tuple[Array, float, bool]:
+        """Where the step leads, the fall expected there, and whether a bound cut it short."""
+        x, box = self.path.x, self.path.box
+        free = x + step
+        trial = box.clip(free)
+        cut = box.limits and bool((trial != free).any())
+        return trial, model.fall(trial - x if cut else step), cut
+
+    def _crosses_ridge(self, trial: Array, value: float, length: float) -> bool:
+        """Whether the way to the trial point climbs and then falls again, into another basin."""
+        if length < 0.2 * self.last_length < math.inf:  # Converging: the basin is settled.
+            return False
+        path = self.path
+        fractions = _FEW if len(path.points) > 2 else _MANY
+        between = (path.x + fractions * (trial - path.x)).tolist()
+        values = [path.value, *(path.objective.at(*x) for x in between), value]
+        climbed, least = False, 1e-3 * (path.value - value) + 8e-16 * abs(value)
+        for before, after in pairwise(values):
+            if math.isnan(after) or (climbed and after < before - least):
+                return path.value - value > 100 * path.objective.noise(path.x)
+            climbed = climbed or after > before + least
+        return False
+
+    def _accept(self, trial: Array, value: float, ratio: float, length: float, whole: bool) -> bool:
+        path = self.path
+        step = trial - path.x
+        path.move(trial, value)
+        if ratio > 1.1 or (ratio > 0.999 and not whole):  # Flatter than a bowl, so go on.
+            further, lower = slide(path.objective, path.box, trial, value, step / 2)
+            if lower < value:
+                path.move(further, lower)
+        if ratio < 0.25:
+            self.radius = length / 2
+        elif ratio > 0.75:
+            self.radius = length * (4 if abs(ratio - 1) < 0.05 else 2)
+        self.last_length = length
+        return not (whole and (np.abs(step) <= _NEGLIGIBLE * path.travel).all())
+
+    def _accept_blind(self, trial: Array, value: float, length: float, whole: bool) -> bool:
+        """Once values are lost in rounding, the gradient still leads on while the steps shrink."""
+        self.blind_steps -= 1
+        if self.blind_steps < 0 or (whole and length > 0.9 * self.last_length):
+            return False
+        self.path.move(trial, value)
+        self.radius = 4 * length
+        self.last_length = length if whole else math.inf
+        return True
+
+
+_FEW = np.linspace(0, 1, 9)[1:-1, None]
+_MANY = np.linspace(0, 1, 49)[1:-1, None]

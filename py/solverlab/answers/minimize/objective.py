@@ -1,0 +1,102 @@
+"""What the searches need to know of a function, and the box that they stay in."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solverlab.errors import InputError
+from solverlab.notation import listing, short
+from solverlab.work import Work
+
+Array: TypeAlias = NDArray[np.float64]
+Bounds: TypeAlias = Mapping[str, tuple[float, float]]
+
+T = TypeVar("T")
+
+EPSILON = 2.0**-52
+
+
+def quietly(work: Work[T]) -> Work[T]:
+    """The work with numpy's warnings off while it runs, since overflow is an expected finding."""
+    while True:
+        try:
+            with np.errstate(all="ignore"):
+                progress = next(work)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        yield progress
+
+
+class Box:
+    """The lowest and highest value of each variable. Either may be infinite."""
+
+    def __init__(self, names: Sequence[str], bounds: Bounds | None) -> None:
+        pairs = [(bounds or {}).get(name, (-math.inf, math.inf)) for name in names]
+        for name, (low, high) in zip(names, pairs, strict=True):
+            if not (low <= high and low < math.inf and high > -math.inf):
+                message = f"The bounds of {name} must run from low to high"
+                raise InputError(f"{message}, not from {short(low)} to {short(high)}.")
+        self.low: Array = np.array([low for low, _ in pairs], float)
+        self.high: Array = np.array([high for _, high in pairs], float)
+        self.limits = bool(np.isfinite(self.low).any() or np.isfinite(self.high).any())
+        self.open_names = [
+            name for name, pair in zip(names, pairs, strict=True) if math.inf in map(abs, pair)
+        ]
+
+    def clip(self, x: Array) -> Array:
+        """The nearest point of the box."""
+        return np.minimum(np.maximum(x, self.low), self.high) if self.limits else x
+
+    def blocks(self, x: Array, direction: Array) -> NDArray[np.bool_]:
+        """Which variables are on a bound that the direction would take them through."""
+        return ((x <= self.low) & (direction < 0)) | ((x >= self.high) & (direction > 0))
+
+    def require_closed(self) -> None:
+        """Refuse a box that cannot be searched from end to end."""
+        if self.open_names:
+            raise InputError(f"A global search needs two bounds for {listing(self.open_names)}.")
+
+
+class Objective(ABC):
+    """A function to minimize. Its value is nan where it is undefined."""
+
+    names: tuple[str, ...]
+    # The value at a point given as plain floats, which is the fastest way to ask.
+    at: Callable[..., float]
+    # What the user's function is: sign × (value + offset).
+    sign = 1.0
+    offset = 0.0
+    # The smallest ratio of two curvatures that the derivatives can resolve.
+    resolution = 1e-14
+    # Whether it has kinks that `rounded` removes, and whether it may have worse, such as jumps.
+    kinked = False
+    rough = False
+
+    def value(self, x: Array) -> float:
+        """The value at one point."""
+        return self.at(*x.tolist())
+
+    @abstractmethod
+    def values(self, points: Array) -> Array:
+        """The values at many points, given with one row for each variable."""
+
+    @abstractmethod
+    def slopes(self, x: Array) -> tuple[Array, Array]:
+        """The gradient and the Hessian."""
+
+    @abstractmethod
+    def noise(self, x: Array) -> float:
+        """How far rounding alone can move the value near x."""
+
+    def kink_sizes(self, points: Sequence[Array]) -> Array:  # noqa: ARG002
+        """For each known kink, the largest distance from it at these points, in its own terms."""
+        return np.empty(0)
+
+    def rounded(self, widths: Array) -> "Objective":  # noqa: ARG002
+        """The function with each known kink rounded off over its width."""
+        return self

@@ -1,0 +1,80 @@
+"""Walks along a straight line, which use values alone and so hold at kinks, jumps and edges."""
+
+import math
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from solverlab.answers.minimize.objective import Array, Box, Objective
+
+_RUNGS = 36
+
+
+class Ground(Enum):
+    """The first thing that a walk away from a point meets."""
+
+    HIGHER = auto()
+    LOWER = auto()
+    LEVEL = auto()
+    UNDEFINED = auto()
+    BOUND = auto()
+
+
+class Sight(NamedTuple):
+    """What was met, how far from the point in each variable, and the change in value there."""
+
+    ground: Ground
+    offset: Array
+    change: float
+    # How many strides it took. More than one means that the values did not change at first.
+    strides: int
+
+
+def look(
+    objective: Objective, box: Box, x: Array, value: float, noise: float, stride: Array
+) -> Sight:
+    """Walk out in strides that grow fourfold, until the value changes by more than rounding."""
+    previous = x
+    for strides in range(1, _RUNGS + 1):
+        point = box.clip(x + stride)
+        if box.limits and (point == previous).all() and box.blocks(point, stride).any():
+            return Sight(Ground.BOUND, point - x, 0.0, strides)
+        change = objective.value(point) - value
+        if math.isnan(change):
+            return Sight(Ground.UNDEFINED, point - x, change, strides)
+        if abs(change) > noise and abs(change) > _noise_at(objective, point):
+            return Sight(Ground.HIGHER if change > 0 else Ground.LOWER, point - x, change, strides)
+        previous, stride = point, 4 * stride
+    return Sight(Ground.LEVEL, previous - x, 0.0, _RUNGS)
+
+
+def _noise_at(objective: Objective, x: Array) -> float:
+    return min(4 * objective.noise(x), 1e300)
+
+
+def slide(
+    objective: Objective, box: Box, x: Array, value: float, stride: Array
+) -> tuple[Array, float]:
+    """Go on along the line while the value falls, and stop short of the bottom."""
+    behind = x, value
+    for count in range(60):
+        point = box.clip(x + stride)
+        ahead = objective.value(point)
+        if not ahead < value:
+            return (x, value) if ahead == value else behind
+        behind, x, value = (x, value), point, ahead
+        if value < -1e290 or max(map(abs, x.tolist())) > 1e100:
+            break
+        stride = stride * (1.25 if count < 40 else 4.0)
+    return x, value
+
+
+@cache
+def scattered(size: int) -> Array:
+    """Directions as rows, the same on every call, that no symmetry of a formula can hide from."""
+    count = 6 + 2 * size
+    squares = np.arange(1.0, count * size + 1).reshape(count, size) ** 2
+    directions: Array = 2 * (squares * (math.sqrt(5) - 1) / 2 % 1) - 1
+    return directions

@@ -1,0 +1,114 @@
+"""From the end of a descent to the answer that the reader sees."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from solverlab.answers.minimize.newton import Path, rest_at
+from solverlab.answers.minimize.objective import EPSILON, Array
+from solverlab.answers.minimize.probe import Ground
+from solverlab.answers.minimize.result import Kind, Minimum, headline, sure_digits, tidiest
+from solverlab.answers.minimize.survey import Survey
+from solverlab.work import Work
+
+_FOUND = {Kind.MINIMUM, Kind.VALLEY, Kind.EDGE}
+
+
+class Ending(NamedTuple):
+    """The kind of place where a descent ended, with what is known of it."""
+
+    kind: Kind
+    survey: Survey | None = None
+    # The way in which it ran off, and how much of the fall may be still to come.
+    heading: Array | None = None
+    remaining: float = 0.0
+
+
+def report(path: Path, ending: Ending, note: str = "") -> Minimum:
+    """The answer, in the terms of the user's own function."""
+    objective, box, kind = path.objective, path.box, ending.kind
+    x, value = path.x, path.value
+    errors, value_error = np.zeros_like(x), ending.remaining
+    if ending.survey:
+        errors, value_error = ending.survey.error(), ending.survey.value_error()
+    if kind is Kind.ASYMPTOTE:
+        value_error += 1e-9 * path.fall
+    if kind is Kind.POLE:
+        errors = np.maximum(errors, 1e-12 * path.travel)
+    if kind in _FOUND:
+        errors = np.where(_specks(path), np.abs(x), errors)
+        x, value, kind = _tidy(path, kind, errors, value_error)
+    value = objective.sign * (value + objective.offset) + 0.0
+    names, change = objective.names, float(path.travel.max())
+    texts = (sure_digits(*pair, change) for pair in zip(x.tolist(), errors.tolist(), strict=True))
+    on_bound = ((x == box.low) | (x == box.high)) & (box.low < box.high)
+    sentence = headline(
+        kind,
+        objective.sign < 0,
+        sure_digits(value, value_error + 2 * EPSILON * abs(objective.offset), path.fall),
+        dict(zip(names, texts, strict=True)),
+        bounded=[name for name, held in zip(names, on_bound, strict=True) if held],
+        heading=_runaways(path, ending.heading),
+    )
+    at = dict(zip(names, (x + 0.0).tolist(), strict=True))
+    return Minimum(at, value, kind, sentence, note, maximum=objective.sign < 0)
+
+
+def _runaways(path: Path, heading: Array | None) -> dict[str, float]:
+    if heading is None:
+        return {}
+    least, runaways = 1e-2 * np.abs(heading).max(), {}
+    for i, name in enumerate(path.objective.names):
+        back = np.where(np.arange(len(heading)) == i, path.points[0], path.x)
+        # A variable that was only carried along is no part of the cause.
+        if abs(heading[i]) > least and not path.objective.value(back) <= path.value:
+            runaways[name] = float(heading[i])
+    return runaways
+
+
+def _specks(path: Path) -> list[bool]:
+    """Which variables are so near 0 that the function cannot tell the difference."""
+    level = path.value + path.objective.noise(path.x)
+    return [
+        0 < abs(number) < 1e-12 * path.units.max()
+        and path.objective.value(path.box.clip(path.x * (np.arange(len(path.x)) != i))) <= level
+        for i, number in enumerate(path.x.tolist())
+    ]
+
+
+def _tidy(path: Path, kind: Kind, errors: Array, value_error: float) -> tuple[Array, float, Kind]:
+    """The roundest point within the errors, if it is as low. A jump or hole there shows now."""
+    objective, box = path.objective, path.box
+    x = box.clip(np.array(list(map(tidiest, path.x.tolist(), errors.tolist()))))
+    x = np.where((path.x == box.low) | (path.x == box.high), path.x, x)
+    value = objective.value(x)
+    if value <= path.value + min(value_error, 4 * objective.noise(path.x)):
+        return x, value, kind
+    is_round = all(float(f"{number:.7g}") == number for number in x.tolist())
+    if is_round and kind is not Kind.VALLEY and (errors <= 1e-5 * path.units).all():
+        hole = math.isnan(value) and kind is not Kind.EDGE
+        if hole or (objective.rough and value > path.value + 1e-3 * path.fall + value_error):
+            return path.x, path.value, Kind.UNREACHED
+    return path.x, path.value, kind
+
+
+def start_note(path: Path) -> Work[str]:
+    """A remark if the start is a level point but no minimum, where slope alone would stop."""
+    objective, start = path.objective, path.points[0]
+    if not path.value < path.values[0]:
+        return ""
+    gradient, hessian = objective.slopes(start)
+    if not (np.abs(gradient) <= 16 * EPSILON * (np.abs(hessian) @ np.abs(start))).all():
+        return ""
+    here = Path(objective, path.box, start)
+    survey = Survey(here, rest_at(here)._replace(firm=False))
+    yield from survey.explore(1e-12)
+    grounds = {sight.ground for sight in survey.sights()}
+    if Ground.LOWER not in grounds:
+        return ""
+    if Ground.HIGHER in grounds:
+        place = "a level point of inflection" if len(start) == 1 else "a saddle point"
+    else:
+        place = "a maximum" if objective.sign > 0 else "a minimum"
+    return f"The start is {place}, so the search stepped off it to one side."

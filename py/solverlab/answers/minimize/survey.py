@@ -1,0 +1,134 @@
+"""The ground around the end of a descent, and what kind of place that makes it."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from solverlab.answers.minimize.newton import Path, Rest
+from solverlab.answers.minimize.objective import EPSILON, Array
+from solverlab.answers.minimize.probe import Ground, Sight, look, scattered
+from solverlab.work import Work
+
+
+class Survey:
+    """Walks both ways from a point, along each variable and principal axis and some others."""
+
+    def __init__(self, path: Path, rest: Rest) -> None:
+        self.path, self.rest = path, rest
+        self.x, self.value, self.units = path.x, path.value, path.units
+        noise = 4 * path.objective.noise(self.x)
+        self.noise = (noise if math.isfinite(noise) else 0.0) + rest.slack
+        # How far apart two descents to this same minimum have ended.
+        self.scatter = np.zeros_like(self.x)
+        self.pairs: list[tuple[Sight, Sight]] = []
+
+    def explore(self, closeness: float) -> Work[None]:
+        """Take the walks, with a first stride of this fraction of each variable's unit."""
+        path, size = self.path, len(self.x)
+        least = closeness * self.units + 4 * EPSILON * np.abs(self.x) + 4 * self.rest.error
+        directions = np.eye(size)
+        if size > 1 and not self.rest.firm:
+            directions = np.vstack([self.rest.axes, directions, scattered(size) * self.units])
+        for stride in directions / np.abs(directions / least).max(axis=1)[:, None]:
+            ahead, behind = (
+                look(path.objective, path.box, self.x, self.value, self.noise, way)
+                for way in (stride, -stride)
+            )
+            self.pairs.append((ahead, behind))
+            yield None
+
+    def sights(self, *grounds: Ground) -> Iterator[Sight]:
+        """The walks that met ground of these kinds, or all of them."""
+        every = (sight for pair in self.pairs for sight in pair)
+        return (sight for sight in every if not grounds or sight.ground in grounds)
+
+    def reach(self, sight: Sight) -> float:
+        """The length of a walk, in units."""
+        return float(np.abs(sight.offset / self.units).max())
+
+    def is_flat(self, sight: Sight) -> bool:
+        """Whether the walk crossed level ground, as opposed to a rise that rounding hid."""
+        if sight.ground is Ground.LEVEL:
+            return True
+        if self.rest.firm or sight.strides == 1 or self.reach(sight) < 1e-4:
+            return False
+        return not 0 < abs(sight.change) < 1e6 * self.noise
+
+    def is_plateau(self) -> bool:
+        """Whether the ground is level along every line, on one side at least."""
+        return all(
+            any(map(self.is_flat, pair)) or all(sight.ground is Ground.BOUND for sight in pair)
+            for pair in self.pairs
+        ) and any(map(self.is_flat, self.sights()))
+
+    def way_down(self) -> Sight | None:
+        """The nearest lower ground, if any was met."""
+        return min(self.sights(Ground.LOWER), key=self.reach, default=None)
+
+    def is_edge(self) -> bool:
+        """Whether the function is undefined right beside the point."""
+        return any(self.reach(sight) < 1e-5 for sight in self.sights(Ground.UNDEFINED))
+
+    def is_pole(self) -> bool:
+        """Whether the fall into the point fails to die away on closing in, as at ln(x) or 1/x."""
+        objective, box = self.path.objective, self.path.box
+        least = 64 * EPSILON * np.abs(self.x) + 1e-17 * self.units
+        for stride in np.vstack([np.diag(least), -np.diag(least)]):
+            points = [box.clip(self.x + times * stride) for times in (16, 256, 4096)]
+            near, middle, far = map(objective.value, points)
+            if middle - near > max(0.9 * (far - middle), 20 * objective.noise(points[0])) and (
+                far > middle > near > self.value
+            ):
+                return True
+        return False
+
+    def endless_slope(self) -> Array | None:
+        """The way along which the function only nears its limit, as exp(-x) does, if it does."""
+        if self.rest.firm or any(self.reach(sight) < 1e-3 for sight in self.sights(Ground.LOWER)):
+            return None
+        for pair in self.pairs:
+            for onward, back in (pair, pair[::-1]):
+                endless = onward.ground in {Ground.LEVEL, Ground.UNDEFINED} and self.is_flat(onward)
+                if endless and back.ground is not Ground.LEVEL and self._fades(onward.offset):
+                    return onward.offset
+        return None
+
+    def _fades(self, onward: Array) -> bool:
+        """Whether the way in flattened ever more slowly, where a hinge would have landed."""
+        objective = self.path.objective
+        onward = onward / np.abs(onward).max()
+        way = onward * (onward @ (self.x - self.path.points[0])) / (onward @ onward)
+        height = objective.value(self.path.box.clip(self.x - way)) - self.value
+        if not (height > self.noise and onward @ way > 0):
+            return False
+        if not (objective.kinked or objective.rough):
+            return True  # A formula that is smooth throughout cannot turn exactly level.
+
+        def passing(level: float) -> float:
+            above, below = 0.0, 1.0
+            for _ in range(60):
+                middle = (above + below) / 2
+                point = self.path.box.clip(self.x - (1 - middle) * way)
+                higher = objective.value(point) > self.value + level * height
+                above, below = (middle, below) if higher else (above, middle)
+            return above
+
+        first, second, third = map(passing, (1e-3, 1e-6, 1e-9))
+        return third - second > (second - first) / 3
+
+    def error(self) -> Array:
+        """How far each variable could be from the true minimum."""
+        error = 4 * self.rest.error + 3 * self.scatter + 2 * EPSILON * np.abs(self.x)
+        if not self.rest.firm:
+            for sight in self.sights(Ground.HIGHER, Ground.UNDEFINED):
+                if not self.is_flat(sight):
+                    error = np.maximum(error, np.abs(sight.offset))
+        return error
+
+    def value_error(self) -> float:
+        """How far the value could be from that of the true minimum."""
+        if self.rest.firm:
+            return self.noise
+        rises = [sight.change for sight in self.sights(Ground.HIGHER) if not self.is_flat(sight)]
+        return self.noise + min(*rises, 1e-9 * self.path.fall, math.inf)
