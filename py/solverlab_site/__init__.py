@@ -1,0 +1,1 @@
+"""The site builder and the local server. Nothing here is shipped to the browser."""

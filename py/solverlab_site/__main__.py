@@ -1,0 +1,3 @@
+from solverlab_site.cli import main
+
+main()

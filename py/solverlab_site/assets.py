@@ -1,0 +1,64 @@
+"""The site's content-hashed files, and the <head> markup that loads them."""
+
+import base64
+import hashlib
+import json
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import Path
+
+from solverlab_site import bundles, cache, fonts
+from solverlab_site.paths import WEB
+
+FOLDER = "assets"
+POLICY = (
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval' 'sha256-{early}'; "
+    "worker-src 'self' data:; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+    "object-src 'none'; base-uri 'none'; form-action 'none'"
+)
+
+
+@dataclass
+class Assets:
+    out: Path
+    manifest: dict[str, object] = field(default_factory=dict)
+    """What web/runtime/site.js calls a Manifest."""
+    early_script: str = ""
+    stylesheet: str = ""
+    app_script: str = ""
+
+    @property
+    def figure_font(self) -> Path:
+        """The TrueType file of the family "Inter", the same that the browser draws with."""
+        return fonts.figure_font()
+
+    def add(self, name: str, data: bytes) -> str:
+        """Write a file under a content-hashed name, and give its path from the site's root."""
+        stem, dot, ending = name.replace("/", "-").partition(".")
+        return self.add_as(f"{stem}.{cache.digest(data)[:10]}{dot}{ending}", data)
+
+    def add_as(self, hashed_name: str, data: bytes) -> str:
+        (self.out / FOLDER).mkdir(parents=True, exist_ok=True)
+        (self.out / FOLDER / hashed_name).write_bytes(data)
+        return f"{FOLDER}/{hashed_name}"
+
+    def loader(self, root: str) -> str:
+        """The policy and the script that starts Python. `root` is a prefix such as "../"."""
+        early = base64.b64encode(hashlib.sha256(self.early_script.encode()).digest()).decode()
+        manifest = escape(json.dumps(self.manifest, separators=(",", ":")), quote=False)
+        return (
+            f'<meta http-equiv="Content-Security-Policy" content="{POLICY.format(early=early)}">\n'
+            f"<script data-root=\"{root}\" data-manifest='{manifest}'>{self.early_script}</script>"
+        )
+
+    def head(self, root: str) -> str:
+        """All that a page loads. It goes straight after <meta charset>."""
+        return (
+            f"{self.loader(root)}\n"
+            f'<link rel="stylesheet" href="{root}{self.stylesheet}">\n'
+            f'<script defer src="{root}{self.app_script}"></script>'
+        )
+
+    def prerender(self, payload: object) -> object:
+        """What web/prerender.js, run by Node, answers to this JSON."""
+        return bundles.run_in_node(WEB / "prerender.js", payload)

@@ -1,0 +1,43 @@
+"""Build the whole site."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from solverlab_site import bundles, fonts, licenses, publishing
+from solverlab_site.assets import Assets
+from solverlab_site.paths import WEB
+from solverlab_site.runtime import write_runtime
+
+
+def write_styles(assets: Assets) -> None:
+    css, files = bundles.stylesheet(WEB / "styles/site.css")
+    for name, data in files.items():
+        assets.add_as(name, data)
+    inter = Path(assets.add("inter.woff2", fonts.page_font().read_bytes())).name
+    assets.stylesheet = assets.add("site.css", fonts.font_face(inter).encode() + css)
+
+
+def write_scripts(assets: Assets) -> None:
+    assets.app_script = assets.add("app.js", bundles.script(WEB / "app.js"))
+    assets.manifest["bundles"] = {
+        entry.stem: assets.add(
+            entry.name, bundles.script(entry, f'--global-name=solverlab.bundles["{entry.stem}"]')
+        )
+        for entry in sorted(WEB.glob("lazy/*.js"))
+    }
+
+
+def build(out: Path) -> None:
+    """Write the site to `out`, which changes only once the build has succeeded."""
+    from solverlab_site.pages import write_pages
+
+    with TemporaryDirectory() as scratch:
+        built = Path(scratch)
+        assets = Assets(built)
+        write_runtime(assets)
+        write_styles(assets)
+        write_scripts(assets)
+        write_pages(built, assets)
+        (built / ".nojekyll").touch()
+        (built / "licenses.txt").write_text(licenses.text(), encoding="utf-8")
+        publishing.publish(built, out)

@@ -1,0 +1,136 @@
+import { site } from "./site.js";
+
+// About what a fast link carries in one round trip: the next file is requested this early.
+const OVERLAP_BYTES = 400_000;
+const STALL_MS = 30_000;
+
+const NO_CORS =
+  "Python could not be downloaded. This frame is sandboxed, so the site's host must send " +
+  "Access-Control-Allow-Origin, or the frame must have allow-same-origin.";
+const UNREACHABLE = "Python could not be downloaded. Check the connection.";
+const CUT_SHORT = "The download of Python was cut short or damaged. Check the connection.";
+
+/** The runtime's files. They are kept, still compressed, for the next worker that needs them. */
+export class Downloads {
+  /** @type {Map<string, Blob>} */
+  #kept = new Map();
+  /** @type {Set<string>} Files of which the browser's cache may hold a bad copy. */
+  #suspect = new Set();
+
+  /**
+   * One file's content. The promise is rejected with a reason that a reader can act on.
+   * @param {string} name
+   * @param {AbortSignal} signal
+   * @param {(received: number) => void} [onProgress]
+   * @returns {Promise<ArrayBuffer>}
+   */
+  async get(name, signal, onProgress = () => {}) {
+    const kept = this.#kept.get(name);
+    if (kept) {
+      onProgress(kept.size);
+      return gunzip(kept.stream());
+    }
+    const stall = new AbortController();
+    let timer = setTimeout(() => stall.abort(), STALL_MS);
+    /** @type {Uint8Array<ArrayBuffer>[]} */
+    const chunks = [];
+    let received = 0;
+    const counter = new TransformStream({
+      transform(chunk, controller) {
+        clearTimeout(timer);
+        timer = setTimeout(() => stall.abort(), STALL_MS);
+        chunks.push(chunk);
+        received += chunk.length;
+        onProgress(received);
+        controller.enqueue(chunk);
+      },
+    });
+    try {
+      const body = await this.#request(name, AbortSignal.any([signal, stall.signal]));
+      const content = await gunzip(body.pipeThrough(counter));
+      if (received !== site().manifest.files[name].size) throw new Error(CUT_SHORT);
+      this.#kept.set(name, new Blob(chunks));
+      return content;
+    } catch (error) {
+      if (!signal.aborted) this.#suspect.add(name);
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /**
+   * Several files, nearly one after another, so that on a slow link each is put to work while
+   * the next arrives.
+   * @param {string[]} names
+   * @param {AbortSignal} signal
+   * @param {(fraction: number) => void} onProgress
+   * @returns {Promise<ArrayBuffer>[]}
+   */
+  inOrder(names, signal, onProgress) {
+    const sizes = names.map((name) => site().manifest.files[name].size);
+    const received = sizes.map(() => 0);
+    let turn = Promise.resolve();
+    return names.map((name, index) => {
+      const myTurn = turn;
+      let passOn = () => {};
+      turn = new Promise((resolve) => {
+        passOn = resolve;
+      });
+      return myTurn.then(() => {
+        if (sizes[index] <= OVERLAP_BYTES) passOn();
+        return this.get(name, signal, (bytes) => {
+          received[index] = bytes;
+          onProgress(Math.min(1, sum(received) / sum(sizes)));
+          if (sizes[index] - bytes <= OVERLAP_BYTES) passOn();
+        });
+      });
+    });
+  }
+
+  forget() {
+    this.#kept.clear();
+  }
+
+  /**
+   * @param {string} name
+   * @param {AbortSignal} signal
+   */
+  async #request(name, signal) {
+    const url = site().root + site().manifest.files[name].path;
+    const cache = this.#suspect.has(name) ? "reload" : "default";
+    const response = await fetch(url, { signal, cache, priority: "low" }).catch(async () => {
+      throw new Error((await blockedByCors(url, signal)) ? NO_CORS : UNREACHABLE);
+    });
+    if (response.ok && response.body) return response.body;
+    const advice = response.status === 404 ? " If the site was just updated, reload the page." : "";
+    throw new Error(`Python could not be downloaded: the server said ${response.status}.${advice}`);
+  }
+}
+
+/** @param {number[]} numbers */
+function sum(numbers) {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
+/** @param {ReadableStream} stream */
+async function gunzip(stream) {
+  try {
+    return await new Response(stream.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  } catch {
+    throw new Error(CUT_SHORT);
+  }
+}
+
+/**
+ * Whether the host answers, though this frame may not read what it says.
+ * @param {string} url
+ * @param {AbortSignal} signal
+ */
+async function blockedByCors(url, signal) {
+  if (globalThis.origin !== "null") return false;
+  return fetch(url, { method: "HEAD", mode: "no-cors", signal }).then(
+    () => true,
+    () => false,
+  );
+}

@@ -1,0 +1,82 @@
+import { bootPython } from "./boot.js";
+import { Scheduler } from "./scheduler.js";
+
+/** @type {Map<string, PromiseWithResolvers<ArrayBuffer>>} */
+const files = new Map();
+/** @type {{scheduler: Scheduler, jobs: any, mount: (pack: ArrayBuffer) => void} | undefined} */
+let running;
+
+/**
+ * @param {import("./protocol.js").ToPage} message
+ * @param {Transferable[]} [transfer]
+ */
+function post(message, transfer = []) {
+  postMessage(message, { transfer });
+}
+
+/** @param {string} name */
+function file(name) {
+  const entry = files.get(name) ?? Promise.withResolvers();
+  files.set(name, entry);
+  return entry;
+}
+
+/**
+ * Stands in for fetch: Pyodide asks for its interpreter, and for a standard library that the
+ * packs replace.
+ * @param {RequestInfo | URL} url
+ */
+async function serve(url) {
+  const body = String(url).endsWith(".wasm") ? await file("interpreter").promise : null;
+  return new Response(body, { headers: { "Content-Type": "application/wasm" } });
+}
+
+/**
+ * @param {number} id
+ * @param {string} text
+ * @param {Uint8Array<ArrayBuffer>} [bytes]
+ */
+function postResult(id, text, bytes) {
+  const buffer = bytes?.buffer ?? null;
+  post({ type: "message", id, text, buffer }, buffer ? [buffer] : []);
+}
+
+/** @param {import("./site.js").Stage[]} stages */
+async function boot(stages) {
+  globalThis.fetch = serve;
+  const urls = { indexURL: "packs://site/", stdLibURL: "packs://site/empty" };
+  const { pyodide, mount } = await bootPython(file(stages[0].pack).promise, urls);
+  const jobs = pyodide.pyimport("solverlab_jobs");
+  for (const stage of stages) {
+    if (stage !== stages[0]) mount(await file(stage.pack).promise);
+    for (const name of stage.imports) {
+      for (let pack = jobs.preload(name); pack; pack = jobs.preload(name)) {
+        post({ type: "fetch", pack });
+        mount(await file(pack).promise);
+      }
+    }
+    post({ type: "stage" });
+  }
+  jobs.serve(stages.at(-1)?.imports.at(-1), postResult);
+  files.clear();
+  // Each look-up on the module would make a new proxy.
+  const { begin, advance, close } = jobs;
+  const calls = { begin: begin.copy(), advance: advance.copy(), close: close.copy() };
+  running = { scheduler: new Scheduler(calls, post), jobs, mount };
+  post({ type: "ready" });
+}
+
+/** @param {{data: import("./protocol.js").ToWorker}} event */
+globalThis.onmessage = ({ data }) => {
+  if (data.type === "run") running?.scheduler.run(data);
+  else if (data.type === "cancel") running?.scheduler.cancel(data.channel);
+  else if (data.type === "attach") running?.jobs.attach(data.name, data.bytes ?? undefined);
+  else if (data.type === "boot") boot(data.stages);
+  else if (running) running.mount(data.bytes);
+  else file(data.name).resolve(data.bytes);
+};
+
+globalThis.onunhandledrejection = (event) => {
+  event.preventDefault();
+  post({ type: "crashed", text: String(event.reason?.message ?? event.reason) });
+};
