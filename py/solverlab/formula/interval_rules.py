@@ -106,13 +106,17 @@ def _any_power(faults: list[Fault], a: Bounds, b: Bounds) -> Bounds:
         return ia.power(a, b)
     # A negative base has a power only at whole exponents, and then it may have either sign.
     whole = (a[0] < 0) & ia.holds_whole(b)
-    size = ia.power(np.where(whole, ia.magnitude(a), np.maximum(a, 0.0)), b)
-    fixed = whole & (b[0] == b[1])
-    rough = ((a[0] < 0) & ~fixed) | (ia.holds_zero(a) & (b[0] <= 0))
-    faults.append(Fault(rough, ~whole & ((a[1] < 0) | ((a[1] == 0) & (b[1] < 0)))))
-    mirrored, odd = ia.negate(size), fixed & (b[0] % 2 == 1)
-    low = np.where((whole & ~fixed) | odd, mirrored[0], size[0])
-    return np.array([low, np.where(odd & (a[1] < 0), mirrored[1], size[1])])
+    exponents = np.array([np.ceil(b[0]), np.floor(b[1])])
+    size = ia.power(np.minimum(a, 0.0), exponents)
+    either = np.array([-size[1], size[1]])
+    one_sign = np.where(exponents[0] % 2 == 1, ia.negate(size), size)
+    below = np.where(exponents[0] == exponents[1], one_sign, either)
+    above = ia.power(np.maximum(a, 0.0), np.where(a[1] > 0, b, np.maximum(b, 0.0)))
+    never_above = (a[1] < 0) | ((a[1] == 0) & (b[1] < 0))
+    rough = ((a[0] < 0) & ~(whole & (b[0] == b[1]))) | (ia.holds_zero(a) & (b[0] <= 0))
+    faults.append(Fault(rough, never_above & ~whole))
+    below = np.where(whole, below, above)
+    return ia.hull(np.array([below, np.where(never_above, below, above)]))
 
 
 def _restrict(faults: list[Fault], a: Bounds, domain: Span) -> Bounds:

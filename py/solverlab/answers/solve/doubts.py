@@ -1,0 +1,175 @@
+"""A closer look at the stretches that floats could not decide.
+
+Such a stretch holds a touching or multiple root, a near miss, a jump, the edge of the domain, or
+an identity. It stays undecided unless exact arithmetic or sure bounds settle it.
+"""
+
+from bisect import bisect_left
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from itertools import compress, pairwise, product
+
+import numpy as np
+
+from solverlab.answers.solve.findings import Findings, Root, Stretch, merged
+from solverlab.answers.solve.precise import Precise, precise, simplest
+from solverlab.answers.solve.search import TINY, Budget, Curve, has_slope
+from solverlab.formula.functions import FUNCTIONS
+from solverlab.formula.interval import interval_function
+from solverlab.formula.interval_arithmetic import Bounds, Flags
+from solverlab.formula.tree import Node, fold, name, node, walk
+from solverlab.work import Work
+
+_HIGHEST_MULTIPLICITY = 12
+_LARGEST_DERIVATIVE = 1500
+_MOST_JUMPS = 3
+_COST_A_STRETCH = 150  # In boxes.
+FEW = 8
+_SAMPLES = (0.0213, 0.1459, 0.3183, 0.4343, 0.5772, 0.7071, 0.8414, 0.9817)
+
+
+def resolve(curve: Curve, stretches: list[Stretch], budget: Budget) -> Work[Findings]:
+    """What can be found out about each stretch."""
+    findings = Findings()
+    if not stretches:
+        return findings
+    f = precise(curve.tree)
+    stepped_over = _is_stepped_over(curve, np.array(stretches).T)
+    uneven: list[Stretch] = []
+    for stretch in compress(stretches, ~stepped_over):
+        (findings.flat if _is_flat(f, stretch) else uneven).append(stretch)
+        yield None
+    for index, stretch in enumerate(gathered(uneven)):
+        budget.work -= _COST_A_STRETCH * curve.operations
+        if budget.spent and index >= FEW:
+            findings.include(Findings(undecided=[stretch], exhausted=True))
+            continue
+        chain = yield from _derivatives(f, curve.unknown, stretch)
+        roots, settled = _by_rolle(chain, stretch) if chain else _at_break(curve, f, stretch)
+        findings.include(Findings(roots, undecided=[] if settled else [stretch]))
+        budget.roots -= len(roots)
+        yield None
+    return findings
+
+
+def gathered(stretches: list[Stretch]) -> list[Stretch]:
+    """Rounding noise frays the edge of a stretch. This joins the shreds back on."""
+    margins = [Stretch(low - (high - low) / 8, high + (high - low) / 8) for low, high in stretches]
+    joined = []
+    for reach in merged(margins):
+        first, after = (bisect_left(stretches, (end,)) for end in (reach.low, reach.high))
+        joined.append(Stretch(stretches[first].low, stretches[max(after - 1, first)].high))
+    return joined
+
+
+def _is_speck(stretch: Stretch) -> bool:
+    """Whether the stretch is so short that its numbers agree to about 14 digits."""
+    return stretch.high - stretch.low <= max(1e-14 * abs(stretch.low), 100 * TINY)
+
+
+def replace(tree: Node, parts: dict[Node, Node]) -> Node:
+    """The tree with some of its parts replaced."""
+    return fold(
+        tree, lambda part, args: parts.get(part) or (node(part.op, *args) if args else part)
+    )
+
+
+def _is_stepped_over(curve: Curve, boxes: Bounds) -> Flags:
+    """Which boxes hold no root because the formula jumps past zero, as floor(x) − 0.5 does."""
+    parts = [part for part in walk(curve.tree) if part.op in FUNCTIONS and part.mask]
+    steps = [part for part in parts if FUNCTIONS[part.op].shape == "steps"][:_MOST_JUMPS]
+    stand_ins = {step: name(f"#{index}") for index, step in enumerate(steps)}
+    f = interval_function(
+        replace(curve.tree, stand_ins), [curve.unknown, *(n.name for n in stand_ins.values())]
+    )
+    clear = np.ones(boxes.shape[1], dtype=bool)
+    choices = [
+        [(step.low, step.low), (step.low + 1, step.high - 1), (step.high, step.high)]
+        for step in interval_function(steps, [curve.unknown])(boxes)
+    ]
+    for levels in product(*choices):
+        impossible = np.any([low > high for low, high in levels], axis=0)
+        clear &= f(boxes, *levels).excludes_zero() | impossible
+    return clear
+
+
+def _is_flat(f: Precise, stretch: Stretch) -> bool:
+    if stretch.high - stretch.low <= 1e-12 * max(map(abs, stretch)) + 100 * TINY:
+        return False
+    zeros = 0
+    for fraction in _SAMPLES:
+        value = f.at(Decimal(stretch.low * (1 - fraction) + stretch.high * fraction))
+        if value.sign != 0 and not value.undefined:
+            return False
+        zeros += value.sign == 0
+    return zeros > 1
+
+
+def _derivatives(f: Precise, unknown: str, stretch: Stretch) -> Work[list[Precise]]:
+    """f, f′, f″ and so on, up to one that is sure to be monotonic. Empty if there is none."""
+    chain = [f]
+    most = _HIGHEST_MULTIPLICITY if stretch.high - stretch.low < 2 else 2
+    while len(chain) <= most and len(chain[-1].parts) < _LARGEST_DERIVATIVE:
+        last = chain[-1]
+        value, slope = interval_function((last.tree, last.slope.tree), [unknown])(stretch)
+        if not (value.smooth and has_slope(slope)):
+            break
+        if slope.excludes_zero():
+            return chain
+        chain.append(last.slope)
+        yield None
+    return []
+
+
+def _by_rolle(chain: list[Precise], stretch: Stretch) -> tuple[list[Root], bool]:
+    """The roots, and whether they are proven. A function is monotonic between its slope's roots."""
+    low, high = map(Decimal, stretch)
+    x = simplest(low, high)
+    if all(value.exact and value.sign == 0 for value in (link.at(x) for link in chain)):
+        return [Root(float(x), stretch, chain[-1].tree)], True
+    zeros: dict[Decimal, Node] = {}
+    for link in reversed(chain):
+        signs = {x: link.at(x).sign for x in (low, *sorted(zeros), high)}
+        zeros = {x: tree for x, tree in zeros.items() if signs[x] == 0}
+        for a, b in pairwise(signs):
+            if {signs[a], signs[b]} == {-1, 1} and (zero := link.crossing((a, b))) is not None:
+                zeros[zero] = link.tree
+    return [Root(float(x), _around(x), tree) for x, tree in zeros.items()], False
+
+
+def _around(x: Decimal) -> Stretch:
+    return Stretch(*np.nextafter(float(x), [-np.inf, np.inf]).tolist())
+
+
+def _at_break(curve: Curve, f: Precise, stretch: Stretch) -> tuple[list[Root], bool]:
+    """The root at a kink, a cusp, a jump or the domain's edge, and whether that is proven."""
+    low, high = map(Decimal, stretch)
+    x = simplest(low, high)
+    value, speck = f.at(x), _is_speck(stretch)
+    if value.sign == 0 and (value.exact or speck):
+        return [Root(float(x), _around(x), f.tree)], value.exact and speck
+    point = float(x)
+    sides, _ = curve.enclose(([stretch.low, point], [point, stretch.high]))
+    if sides.excludes_zero().all():  # As on either side of the pole in e^(1/x) − 2.
+        return [], True
+    ends, _ = curve.enclose(([*stretch, stretch.low], [*stretch, stretch.high]))
+    continuous = ends.smooth[2] and ends.excludes_zero()[:2].all()
+    if continuous and (zero := f.crossing(stretch)) is not None:
+        return [Root(float(zero), _around(zero), f.tree)], speck
+    if speck:
+        for zero in _break_points(f, stretch):
+            if f.at(zero).sign == 0:
+                return [Root(float(zero), _around(zero), f.tree)], False
+    return [], False
+
+
+def _break_points(f: Precise, stretch: Stretch) -> list[Decimal]:
+    """Where the argument of a root or an absolute value is zero, and the simplest fraction."""
+    fraction = Fraction(stretch.low).limit_denominator(10_000)
+    with localcontext(f.context):
+        points = [Decimal(fraction.numerator) / fraction.denominator]
+    for part in f.parts:
+        if part.op in {"abs", "relu", "sqrt", "cbrt", "pow"} and part.args[0].mask:
+            zero = Precise(part.args[0], f.digits).crossing(stretch)
+            points += [] if zero is None else [zero]
+    return [x for x in points if Decimal(stretch.low) <= x <= Decimal(stretch.high)]

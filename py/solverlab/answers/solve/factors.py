@@ -1,0 +1,152 @@
+"""Simpler formulas that between them have all of a formula's zeros.
+
+A product is zero only where a factor is, so (x − 1)²e⁻ˣ needs only x − 1 searched: no touching root
+and no underflow. A sum of fractions is zero only where its numerator is, which has no poles. The
+price is that a factor may be zero where the formula is undefined, so each root is checked after.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+from solverlab.formula.functions import FUNCTIONS
+from solverlab.formula.tree import ONE, Node, add, call, fold, mul, neg, node, number, power
+
+_ZERO_ONLY_AT_ZERO = {
+    *("neg", "abs", "sign", "sqrt", "cbrt"),
+    *("asin", "atan", "sinh", "tanh", "asinh", "atanh"),
+}
+_NEVER_ZERO = {"exp", "cosh", "sigmoid", "softplus", "sec", "csc", "sech", "csch", "coth"}
+_QUOTIENTS = {"tan": ("sin", "cos"), "cot": ("cos", "sin")}
+_HIGHEST_POWER = 64
+
+
+def factors(tree: Node) -> list[Node]:
+    """Formulas such that wherever the tree is zero, one of them is."""
+    found: list[Node] = []
+    waiting, seen = [tree], set()
+    while waiting:
+        part = waiting.pop()
+        if part not in seen:
+            seen.add(part)
+            pieces = _pieces(part)
+            if pieces == (part,):
+                found.append(part)
+            else:
+                waiting += pieces
+    return found
+
+
+def _pieces(part: Node) -> tuple[Node, ...]:
+    if part.ratio or part.op == "constant" or part.op in _NEVER_ZERO:
+        return ()
+    if part.op == "mul":
+        return part.args
+    if part.op == "pow":
+        exponent = part.args[1].ratio
+        return () if exponent is not None and exponent <= 0 else part.args[:1]
+    if part.op == "div" or part.op in _ZERO_ONLY_AT_ZERO:
+        return part.args[:1]
+    if part.op == "add" and fold(part, _sign):
+        return ()
+    return (fold(part, _as_fraction).top,)
+
+
+def _sign(part: Node, signs: list[int]) -> int:
+    """1 or −1 if the part has that sign wherever it is defined, however tiny it gets; else 0."""
+    if part.ratio is not None:
+        return (part.ratio > 0) - (part.ratio < 0)
+    if part.op in {"constant", "exp", "cosh", "sech", "sigmoid", "softplus"}:
+        return 1
+    if part.op == "neg":
+        return -signs[0]
+    if part.op in {"mul", "div"}:
+        return 0 if 0 in signs else -1 if signs.count(-1) % 2 else 1
+    if part.op == "pow":
+        return int(signs[0] == 1)
+    if part.op == "add":
+        leanings = {sign or _leaning(arg) for sign, arg in zip(signs, part.args, strict=True)}
+        return leanings.pop() if len(leanings) == 1 and any(signs) else 0
+    return 0
+
+
+def _leaning(part: Node) -> int:
+    """1 if the part is never negative, and −1 if never positive; else 0."""
+    sign, part = (-1, part.args[0]) if part.op == "neg" else (1, part)
+    if part.op == "pow":
+        exponent = part.args[1].ratio
+        return sign if exponent is not None and exponent.numerator % 2 == 0 else 0
+    return sign if part.op in FUNCTIONS and FUNCTIONS[part.op].range.low >= 0 else 0
+
+
+class _Fraction(NamedTuple):
+    """`top` over the product of `bottom`'s parts, each to its power."""
+
+    top: Node
+    bottom: Counter[Node]
+
+
+def _product(powers: Counter[Node]) -> Node:
+    return mul(*(power(base, number(times)) for base, times in powers.items()))
+
+
+def _as_fraction(part: Node, args: list[_Fraction]) -> _Fraction:
+    if not part.mask:
+        return _Fraction(part, Counter())
+    if part.op in _QUOTIENTS:
+        top, bottom = (call(function, *part.args) for function in _QUOTIENTS[part.op])
+        return _Fraction(top, Counter([bottom]))
+    if part.op in FUNCTIONS and FUNCTIONS[part.op].of in {"sin", "cos", "sinh", "tanh"}:
+        return _Fraction(ONE, Counter([call(FUNCTIONS[part.op].of, *part.args)]))
+    if part.op == "div" and part.args[1].mask:
+        return _multiply([args[0], _invert(args[1])])
+    if part.op == "pow":
+        return _raise(part, args[0])
+    if any(arg.bottom for arg in args):
+        return _combine(part, args)
+    tops = (arg.top for arg in args)  # A quotient of quotients may have lost its denominator.
+    return _Fraction(node(part.op, *tops) if part.op in {"add", "mul", "neg"} else part, Counter())
+
+
+def _combine(part: Node, args: list[_Fraction]) -> _Fraction:
+    match part.op:
+        case "neg":
+            return _Fraction(neg(args[0].top), args[0].bottom)
+        case "div":
+            return _Fraction(node("div", args[0].top, part.args[1]), args[0].bottom)
+        case "mul":
+            return _multiply(args)
+        case "add":
+            top, bottom = args[0]
+            for other in args[1:]:
+                common = bottom | other.bottom
+                top = mul(top, _product(common - bottom))
+                top, bottom = add(top, mul(other.top, _product(common - other.bottom))), common
+            return _Fraction(top, bottom)
+    return _Fraction(part, Counter())
+
+
+def _multiply(args: list[_Fraction]) -> _Fraction:
+    return _Fraction(mul(*(arg.top for arg in args)), sum((arg.bottom for arg in args), Counter()))
+
+
+def _invert(fraction: _Fraction) -> _Fraction:
+    bottom: Counter[Node] = Counter()
+    for part in fraction.top.args if fraction.top.op == "mul" else (fraction.top,):
+        times = _whole_exponent(part)
+        bottom[part.args[0] if times > 0 else part] += max(times, 1)
+    return _Fraction(_product(fraction.bottom), bottom)
+
+
+def _whole_exponent(part: Node) -> int:
+    ratio = part.args[1].ratio if part.op == "pow" else None
+    return int(ratio) if ratio and ratio.denominator == 1 and abs(ratio) <= _HIGHEST_POWER else 0
+
+
+def _raise(part: Node, base: _Fraction) -> _Fraction:
+    times = _whole_exponent(part)
+    if times < 0:
+        base = _invert(base)
+    if not (times and base.bottom):
+        return _Fraction(part, Counter())
+    powers = Counter({bottom: count * abs(times) for bottom, count in base.bottom.items()})
+    return _Fraction(power(base.top, number(abs(times))), powers)

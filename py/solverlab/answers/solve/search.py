@@ -1,0 +1,178 @@
+"""Branch and prune: cut the interval into boxes until each holds no root, or exactly one.
+
+A numpy call costs more than its work, so each round cuts many boxes into many pieces at once.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from solverlab.answers.solve.findings import Stretch, merged
+from solverlab.formula import interval_arithmetic as ia
+from solverlab.formula.derivative import derivative
+from solverlab.formula.interval import Enclosure, interval_function
+from solverlab.formula.interval_arithmetic import Bounds, Flags
+from solverlab.formula.tree import Node, walk
+from solverlab.work import Work
+
+TINY = 1e-300  # Nearer to zero than this, floats run out of digits.
+_PIECES_A_ROUND = 256
+_MOST_BOXES_A_ROUND = 512
+_ROUND_COST = 150  # A round's calls cost as much as this many boxes, however few it has.
+_NO_BOXES = np.empty((2, 0))
+
+# Cuts stay off round numbers, because a root on a cut has no sure sign on either side of it.
+_SKEW = 0.0137 * math.e
+_DECADES = (1 + _SKEW) * 10.0 ** np.r_[-200, -100, -50, -25, -15:16, 20:300:10]
+
+
+@dataclass
+class Budget:
+    """What is left to spend, in boxes times operations, and in roots."""
+
+    work: float
+    roots: int
+
+    @property
+    def spent(self) -> bool:
+        return self.work <= 0 or self.roots < 0
+
+
+class Isolation(NamedTuple):
+    """Boxes with one root each, stretches that floats cannot decide, and those not reached."""
+
+    brackets: Bounds
+    doubtful: list[Stretch]
+    unreached: list[Stretch]
+
+
+class Sorting(NamedTuple):
+    """Which boxes are sure to hold no root, or just one, and which it is no use to cut further."""
+
+    none: Flags
+    one: Flags
+    blurred: Flags
+
+
+class Curve:
+    """Sure bounds on a formula and its slope."""
+
+    def __init__(self, tree: Node, unknown: str) -> None:
+        trees = (tree, derivative(tree, unknown))
+        self.tree = tree
+        self.unknown = unknown
+        self.enclose = interval_function(trees, [unknown])
+        self.operations = sum(len(part.args) for part in walk(*trees)) + 20
+
+    @np.errstate(all="ignore")
+    def sort(self, boxes: Bounds) -> Sorting:
+        """Judge each box by the bounds over it, and at its two ends."""
+        value, slope = self.enclose(np.concatenate([boxes, boxes[[0, 0]], boxes[[1, 1]]], axis=1))
+        low, high = value.low.reshape(3, -1), value.high.reshape(3, -1)
+        empty, smooth = value.empty.reshape(3, -1), value.smooth.reshape(3, -1)
+        signs = np.where(smooth, (low > 0.0) * 1.0 - (high < 0.0), 0.0)
+        size = boxes.shape[1]
+        slopes = np.array([slope.low[:size], slope.high[:size]])
+        tame = smooth[0] & has_slope(slope)[:size]
+        ends = signs[1] * signs[2]
+
+        # To reach zero from both ends, the curve needs room: at least each height over the slope.
+        heights = np.where(signs[1] > 0, low[1:], -high[1:])
+        steepest = np.abs(np.where(signs[1] > 0, slopes, slopes[::-1]))
+        room = (heights / steepest).sum(axis=0)
+        width = boxes[1] - boxes[0]
+        monotonic = tame & ~ia.holds_zero(slopes)
+        clear = (ends > 0) & (monotonic | (tame & (room > width * (1 + 1e-9) + TINY)))
+
+        spread = high - low
+        noisy = smooth[1:].all(axis=0) & (spread[0] <= 4 * spread[1:].max(axis=0))
+        lost = ((low[1:] <= 0.0) & (high[1:] >= 0.0) & ~empty[1:]).all(axis=0)
+        thin = width <= np.maximum(2.0**-50 * np.abs(boxes[0]), 4 * TINY)
+        none = clear | empty[0] | (low[0] > 0.0) | (high[0] < 0.0)
+        return Sorting(none, monotonic & (ends < 0), (noisy & (ends == 0)) | lost | thin)
+
+    @np.errstate(all="ignore")
+    def tighten(self, brackets: Bounds) -> Work[tuple[Bounds, Bounds]]:
+        """Each bracket shrunk around its root by the interval Newton method, and its slope."""
+        size = brackets.shape[1]
+        while True:
+            middle = brackets[0] / 2 + brackets[1] / 2
+            value, slope = self.enclose(np.concatenate([[middle, middle], brackets], axis=1))
+            heights = np.array([value.low[:size], value.high[:size]])
+            slopes = np.array([slope.low[size:], slope.high[size:]])
+            steps = ia.multiply(heights, ia.reciprocal(slopes, ia.holds_zero(slopes)))
+            landing = ia.add(middle, ia.negate(steps))
+            before = brackets[1] - brackets[0]
+            brackets = np.minimum(np.maximum(landing, brackets[0]), brackets[1])
+            width = brackets[1] - brackets[0]
+            close = width <= 1e-14 * np.abs(middle) + TINY
+            if np.all(close | ia.holds_zero(heights) | (width > 0.9 * before)):
+                return brackets, slopes
+            yield None
+
+
+def has_slope(slope: Enclosure) -> Flags:
+    """Where a slope's bounds can be relied on: at a cusp they are infinite."""
+    bounded: Flags = (slope.low > -np.inf) & (slope.high < np.inf)
+    return bounded & ~slope.empty
+
+
+def isolate(curve: Curve, between: Stretch, budget: Budget) -> Work[Isolation]:
+    """Sort the whole interval into brackets, doubtful stretches and what holds no root."""
+    brackets, doubtful = [_NO_BOXES], [_NO_BOXES]
+    boxes, waiting = _first_boxes(between), _NO_BOXES
+    while boxes.size and not budget.spent:
+        none, one, blurred = curve.sort(boxes)
+        brackets.append(boxes[:, one])
+        doubtful.append(boxes[:, blurred & ~(none | one)])
+        budget.work -= (boxes.shape[1] + _ROUND_COST) * curve.operations
+        budget.roots -= brackets[-1].shape[1]
+        waiting = np.concatenate([waiting, boxes[:, ~(none | one | blurred)]], axis=1)
+        if waiting.shape[1] > _MOST_BOXES_A_ROUND:  # Far from zero first, where floats are coarse.
+            waiting = waiting[:, np.argsort(-np.abs(waiting[0]))]
+        boxes, waiting = _cut(waiting[:, :_MOST_BOXES_A_ROUND]), waiting[:, _MOST_BOXES_A_ROUND:]
+        yield None
+
+    # A root near a cut leaves doubtful boxes on both sides, which are a bracket once joined.
+    joined = np.array(_stretches(doubtful)).reshape(-1, 2).T
+    if joined.size:
+        none, one, _ = curve.sort(joined)
+        brackets.append(joined[:, one])
+        joined = joined[:, ~(none | one)]
+    return Isolation(np.hstack(brackets), _stretches([joined]), _stretches([boxes, waiting]))
+
+
+def _stretches(batches: list[Bounds]) -> list[Stretch]:
+    return merged([Stretch(*box) for box in np.hstack(batches).T.tolist()])
+
+
+def _fractions(pieces: int) -> Bounds:
+    fractions = (np.arange(pieces + 1.0) + _SKEW) / pieces
+    fractions[0], fractions[-1] = 0.0, 1.0
+    return fractions
+
+
+def _first_boxes(between: Stretch) -> Bounds:
+    """Even cuts, and one at each power of ten, so that every scale is looked at from the start."""
+    low, high = between
+    even = _fractions(96)
+    cuts = np.concatenate([low * (1 - even) + high * even, _DECADES, -_DECADES, [TINY, -TINY]])
+    cuts = np.sort(np.concatenate([between, cuts[(low < cuts) & (cuts < high)]]))
+    return np.array([cuts[:-1], cuts[1:]])
+
+
+@np.errstate(all="ignore")
+def _cut(boxes: Bounds) -> Bounds:
+    """Each box in even pieces, or in even ratios if it spans several powers of ten."""
+    low, high = boxes[:, :, None]
+    fractions = _fractions(min(max(_PIECES_A_ROUND // max(len(low), 1), 4), 64))
+    ratio = high / low
+    cuts = np.where(
+        (ratio > 30) | (ratio < 1 / 30), low * ratio**fractions, low + (high - low) * fractions
+    )
+    cuts[:, -1] = boxes[1]
+    cuts = np.maximum.accumulate(np.minimum(cuts, high), axis=1)
+    pieces = np.array([cuts[:, :-1].ravel(), cuts[:, 1:].ravel()])
+    return pieces[:, pieces[0] < pieces[1]]

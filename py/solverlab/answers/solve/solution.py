@@ -1,0 +1,102 @@
+"""The answer to an equation, and the sentences that say just what is known."""
+
+from dataclasses import dataclass
+
+from solverlab.answers.solve.findings import Stretch
+from solverlab.answers.solve.precise import TRUSTED_DIGITS
+from solverlab.notation import count, listing, short
+
+_MOST_LISTED = 4
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The roots found `between` two numbers, in ascending order.
+
+    Any other root there lies in a stretch that is `undecided`, or in one where the sides seem
+    `equal` throughout. `exhausted` says that the search stopped at its budget.
+    """
+
+    unknown: str
+    roots: list[float]
+    between: Stretch
+    undecided: list[Stretch]
+    equal: list[Stretch]
+    exhausted: bool
+
+    @property
+    def proven(self) -> bool:
+        """Whether each of `roots` is certainly a root, and there is certainly no other."""
+        return not (self.undecided or self.equal)
+
+    @property
+    def headline(self) -> str:
+        """The answer in a few words."""
+        x = self.unknown
+        if self.equal and not self.roots:
+            spans = listing([_span(stretch) for stretch in self.equal[:2]])
+            return f"The sides agree for {x} {spans}{', and more' * (len(self.equal) > 2)}."
+        if not self.roots:
+            return "No root." if self.proven else "No root found."
+        if len(self.roots) > _MOST_LISTED:
+            first, last = short(self.roots[0]), short(self.roots[-1])
+            return f"{count(len(self.roots), 'root')}, from {x} = {first} to {x} = {last}."
+        return listing([f"{x} = {short(root, None)}" for root in self.roots], "or")
+
+    @property
+    def sentence(self) -> str:
+        """What was searched, and what is proven or left open."""
+        where = f"between {short(self.between.low)} and {short(self.between.high)}"
+        if self.proven:
+            claims = ("There is no root", "This is the only root", "These are all the roots")
+            return f"{claims[min(len(self.roots), 2)]} {where}."
+        return " ".join([f"Searched {where}.", *self._doubts()])
+
+    def _doubts(self) -> list[str]:
+        doubts = []
+        if self.equal:
+            spans = _spans(self.equal)
+            doubts.append(
+                f"The sides agree to {TRUSTED_DIGITS} digits at every point tried {spans}, "
+                "so this looks like an identity there, wherever both are defined."
+            )
+        if self.exhausted and self.undecided:
+            hull = Stretch(self.undecided[0].low, self.undecided[-1].high)
+            doubts.append(
+                f"The search reached its limit, so there may be more roots {_span(hull)}. "
+                "A narrower interval gets further."
+            )
+        elif self.undecided:
+            doubts += self._close_calls()
+        if self.undecided and self.between not in self.undecided + self.equal:
+            doubts.append(f"Elsewhere there is no {'other ' * bool(self.roots)}root.")
+        return doubts
+
+    def _close_calls(self) -> list[str]:
+        met = [s for s in self.undecided if any(s.low <= root <= s.high for root in self.roots)]
+        missed = [stretch for stretch in self.undecided if stretch not in met]
+        doubts = []
+        if met:
+            doubts.append(
+                f"The sides agree to {TRUSTED_DIGITS} digits {_spans(met)}, but that is no proof: "
+                "in rounded arithmetic, a touching root looks like a near miss or a close pair."
+            )
+        if missed:
+            doubts.append(f"Floating point cannot decide {_spans(missed)}, where none was found.")
+        return doubts
+
+
+def _span(stretch: Stretch) -> str:
+    low, high = (0.0 if abs(end) < 1e-200 else end for end in stretch)
+    if high - low <= 1e-5 * abs(low):
+        return f"near {short(low / 2 + high / 2)}"
+    if low < 0 < high and high - low < 1e-3:
+        return f"within {short(max(-low, high), 2)} of 0"
+    return f"between {short(0 if abs(low) < 1e-13 * high else low)} and {short(high)}"
+
+
+def _spans(stretches: list[Stretch]) -> str:
+    spans = [_span(stretch) for stretch in stretches[:3]]
+    if len(stretches) > 3:
+        spans.append(f"in {count(len(stretches) - 3, 'more place')}")
+    return listing(spans)

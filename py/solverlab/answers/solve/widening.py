@@ -1,0 +1,53 @@
+"""Where to look for roots when no interval is given."""
+
+from solverlab.answers.solve.findings import Findings, Stretch
+from solverlab.answers.solve.roots import roots_between
+from solverlab.answers.solve.search import Budget
+from solverlab.formula.tree import Node
+from solverlab.work import Work
+
+_REACHES = (1e1, 1e2, 1e3, 1e4, 1e6, 1e9, 1e15, 1e30, 1e100, 1e300)
+_WIDENING_WORK = 500_000
+_GLANCE = 1e15
+_GLANCE_WORK, _GLANCE_ROOTS = 90_000, 40
+
+
+def roots_anywhere(tree: Node, unknown: str, budget: Budget) -> Work[tuple[Findings, Stretch]]:
+    """The roots, and the interval that was searched.
+
+    If a quick glance far and wide finds a few roots, the interval is one that holds them all.
+    Otherwise it is −10 to 10, widened until something is found or the search gets nowhere.
+    """
+    far = Stretch(-_GLANCE, _GLANCE)
+    glance = Budget(_GLANCE_WORK, _GLANCE_ROOTS)
+    found = yield from roots_between(tree, unknown, far, glance, all_or_nothing=True)
+    reaches: tuple[float, ...] = _REACHES
+    best: tuple[Findings, Stretch] | None = None
+    if not (found.exhausted or found.flat):
+        farthest = max((abs(root.value) for root in found.roots), default=0.0)
+        reach = next(10.0**power for power in range(1, 17) if farthest < 10.0**power)
+        if found.roots and all(-reach < a and b < reach for a, b in found.undecided):
+            return found, Stretch(-reach, reach)
+        if found.roots:
+            reaches = (reach,)
+        elif not found.undecided:
+            best, reaches = (found, far), tuple(reach for reach in reaches if reach > _GLANCE)
+    for reach in reaches:
+        between = Stretch(-reach, reach)
+        found = yield from roots_between(tree, unknown, between, budget)
+        if found.roots or (found.flat and best is None):
+            return found, between
+        if best is None or not _is_murkier(found, best[0]):
+            best = found, between
+        budget.work = min(budget.work, _WIDENING_WORK)
+        if budget.spent:
+            break
+    return best or (found, far)
+
+
+def _is_murkier(wider: Findings, narrower: Findings) -> bool:
+    return bool(wider.flat) or _doubt(wider) > 2 * _doubt(narrower)
+
+
+def _doubt(found: Findings) -> float:
+    return sum(high - low for low, high in found.undecided)
