@@ -1,0 +1,275 @@
+"""Why a run did not end at a root: first what is particular to its method, then what any can do."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from solverlab.methods.base import Array
+from solverlab.methods.equations_brackets import straddle
+from solverlab.notation import count, listing, short
+from solverlab.outcomes import Outcome, Verdict
+from solverlab.runner.equation_patterns import is_closing, is_fleeing
+from solverlab.runner.equation_problem import EquationProblem
+from solverlab.runner.trace import Ending, Trace
+
+ASSUME_RISING = {"jump-back", "split-search", "proportional"}
+
+
+class Case(NamedTuple):
+    """The evidence. `root` is the one nearest the run's end, and `loop` the values it repeats."""
+
+    problem: EquationProblem
+    method: str
+    settings: Mapping[str, Any]
+    trace: Trace
+    root: float | None
+    loop: list[float]
+
+    @property
+    def guesses(self) -> Array:
+        return self.trace.points[:, 0]
+
+    @property
+    def start(self) -> float:
+        return float(self.guesses[0])
+
+    @property
+    def end(self) -> float:
+        return float(self.guesses[-1])
+
+    def at(self, value: float) -> str:
+        return f"{self.problem.posed.unknown} = {short(value)}"
+
+    def aside(self) -> str:
+        """Where the answer really is."""
+        if self.root is not None:
+            which = "The" if len(self.problem.solution.roots) == 1 else "The nearest"
+            return f"{which} root is {short(self.root)}."
+        solution = self.problem.solution
+        if solution.proven and self.problem.between is None:
+            return "The equation has no root."
+        return solution.sentence if solution.proven else "No root is known."
+
+
+def explain_failure(case: Case) -> Verdict:
+    """The verdict on a run that did not converge."""
+    if not math.isfinite(case.trace.values[0]) and "bracket" not in case.trace.records[0].parts:
+        return Verdict(Outcome.UNDEFINED, f"The error has no value at {case.at(case.start)}.")
+    particular = _PARTICULAR.get(case.method)
+    return _wrong_way(case) or (particular and particular(case)) or _general(case)
+
+
+def _general(case: Case, cause: str = "") -> Verdict:
+    trace, where, aside = case.trace, case.at(case.end), cause or case.aside()
+    steps = count(trace.moves, "step")
+    if case.loop:
+        return Verdict(Outcome.CYCLING, f"Cycles {_describe_loop(case.loop)}. {aside}")
+    if _ran_away(case):
+        return Verdict(Outcome.DIVERGED, f"Ran away, to {where} in {steps}. {aside}")
+    if trace.ending is Ending.NO_VALUE:
+        sentence = f"Step {trace.moves} landed on {where}, where the error has no value."
+        return Verdict(Outcome.UNDEFINED, f"{sentence} {aside}")
+    if trace.ending is Ending.NO_STEP:
+        return Verdict(Outcome.UNDEFINED, f"No step can be computed from {where}. {aside}")
+    if trace.ending is Ending.DEADLINE:
+        return Verdict(Outcome.OUT_OF_TIME, f"Out of time after {steps}, at {where}. {aside}")
+    if trace.ending is not Ending.BUDGET:
+        why = "The stop rule fired" if trace.ending is Ending.RULE else "Stopped"
+        sentence = (
+            f"{why} after {steps} at {where}, where the error is {short(trace.values[-1], 3)}."
+        )
+        return Verdict(Outcome.STALLED, f"{sentence} {aside}")
+    if case.root is not None and not cause and is_closing(case.guesses, case.root):
+        gap = f"{short(abs(case.end - case.root), 2)} from the root at {short(case.root)}"
+        return Verdict(Outcome.OUT_OF_STEPS, f"Out of steps after {trace.moves:,}: still {gap}.")
+    later = case.guesses[trace.moves // 2 :]
+    turns = np.count_nonzero(np.diff(np.sign(np.diff(later))))
+    if trace.moves >= 20 and turns > len(later) / 8:
+        span = f"between {short(later.min(), 3)} and {short(later.max(), 3)}"
+        return Verdict(Outcome.CYCLING, f"Never settles: it wanders {span} with no repeat. {aside}")
+    return Verdict(Outcome.OUT_OF_STEPS, f"Out of steps after {trace.moves:,}, at {where}. {aside}")
+
+
+def _describe_loop(loop: list[float]) -> str:
+    values = [short(value) for value in sorted(loop)]
+    if len(loop) > 4:
+        return f"through {len(loop)} values from {values[0]} to {values[-1]}"
+    return f"{'between' if len(loop) == 2 else 'through'} {listing(values)}"
+
+
+def _ran_away(case: Case) -> bool:
+    home = case.start if case.root is None else case.root
+    scale = max(abs(case.start - home), abs(home), 1.0)
+    distance = abs(case.end - home)
+    if math.isinf(case.trace.values[-1]) or distance > 1e9 * scale:
+        return True
+    return distance > 3 * scale and is_fleeing(case.guesses, home)
+
+
+def _wrong_way(case: Case) -> Verdict | None:
+    """The simple methods go down when the error is positive, which is wrong if it falls."""
+    root = case.problem.known_root(case.start)
+    if case.method not in ASSUME_RISING or root is None or case.trace.moves < 1:
+        return None
+    first_move = float(case.guesses[1]) - case.start
+    if case.problem.slope_at(root) < 0 and first_move * (root - case.start) <= 0:
+        if case.loop or (root != case.root and not _ran_away(case)):
+            return None
+        stopped = case.trace.ending in {Ending.RETURNED, Ending.RULE}
+        return Verdict(
+            Outcome.STALLED if stopped else Outcome.DIVERGED,
+            f"Heads away from the root at {short(root)}: it assumes that the error rises with "
+            f"{case.problem.posed.unknown}, but here the error falls.",
+        )
+    return None
+
+
+def _brute_force(case: Case) -> Verdict | None:
+    errors, step = case.trace.values, case.settings["step"]
+    closest = int(np.nanargmin(np.abs(errors)))
+    near = float(case.guesses[closest])
+    root = case.problem.nearest_root(near)
+    if root is None or case.trace.ending is not Ending.BUDGET or not case.trace.moves:
+        return None
+    if not step:
+        return Verdict(Outcome.STALLED, "A step of 0 goes nowhere.")
+    if abs(near - root) <= 1e-9 * abs(step):
+        prediction = short(float(case.problem.predictions(np.array(near))), None)
+        return Verdict(
+            Outcome.DIVERGED,
+            f"Missed by rounding: step {closest} predicts {prediction}, "
+            "which fails the test for equality, so it walks on.",
+        )
+    needed = (root - case.start) / step
+    if needed < 0:
+        sentence = f"Walks away from the root at {short(root)}, which lies behind the start."
+        return Verdict(Outcome.DIVERGED, sentence)
+    if needed > case.trace.moves:
+        steps = short(math.ceil(min(needed, 1e300)))
+        sentence = f"The root at {short(root)} is {steps} steps from the start."
+        return Verdict(Outcome.OUT_OF_STEPS, f"Out of steps after {case.trace.moves:,}. {sentence}")
+    before, after = (short(case.start + step * n) for n in (int(needed), int(needed) + 1))
+    sentence = f"Walked past the root at {short(root)}, stepping from {before} to {after}."
+    return Verdict(Outcome.DIVERGED, sentence)
+
+
+def _jump_back(case: Case) -> Verdict | None:
+    if len(case.loop) != 2:
+        return None
+    low, high = sorted(case.loop)
+    mean, sentence = (low + high) / 2, f"Dithers between {short(low)} and {short(high)}"
+    if case.root is None or abs(case.root - mean) > 0.51 * (high - low):
+        return Verdict(Outcome.CYCLING, f"{sentence}, where the sign changes with no root.")
+    off = short(round(abs(mean - case.root) / (high - low), 9) * (high - low), 3)
+    return Verdict(
+        Outcome.CYCLING,
+        f"{sentence}, since its step never shrinks. Their mean, {short(mean)}, is off by {off}.",
+    )
+
+
+def _split_search(case: Case) -> Verdict | None:
+    if case.trace.ending is not Ending.RETURNED or case.root is None:
+        return None
+    first, sentence = case.settings["step"], f"Stopped at {case.at(case.end)}"
+    if case.root < case.start - first and case.trace.moves:
+        return Verdict(
+            Outcome.STALLED,
+            f"{sentence}: its halving steps add up to less than the first step, {short(first)}, "
+            f"so it cannot fall to the root at {short(case.root)}.",
+        )
+    smallest = short(case.settings["smallest-step"])
+    return Verdict(
+        Outcome.STALLED, f"{sentence}, as its step was down to {smallest}. {case.aside()}"
+    )
+
+
+def _proportional(case: Case) -> Verdict | None:
+    rising = [root for root in case.problem.solution.roots if case.problem.slope_at(root) > 0]
+    if not rising:
+        return None
+    root = min(rising, key=lambda root: abs(root - case.start))
+    gain = case.settings["rate"] * case.problem.slope_at(root)
+    if gain < 2:
+        return None
+    cause = (
+        f"Each step overshoots: rate × slope is {short(gain, 3)} at the root, and must be under 2."
+    )
+    return _general(case._replace(root=root), cause)
+
+
+def _along_a_line(case: Case) -> Verdict | None:
+    stuck = case.trace.ending is Ending.NO_STEP and isinstance(case.trace.error, ZeroDivisionError)
+    if not stuck or _ran_away(case):
+        return None
+    if case.trace.moves and case.guesses[-2] == case.end:
+        return Verdict(Outcome.STALLED, f"Stopped moving at {case.at(case.end)}. {case.aside()}")
+    line = "tangent" if case.method == "newton" else "secant"
+    return Verdict(
+        Outcome.UNDEFINED,
+        f"Divides by zero at {case.at(case.end)}: the {line} is level there, so it never meets "
+        f"zero. {case.aside()}",
+    )
+
+
+def _bracketing(case: Case) -> Verdict | None:
+    error = case.problem.error_at
+    low, high = sorted(case.trace.records[0].parts["bracket"])
+    for end in (low, high):
+        if math.isnan(error(end)):
+            sentence = f"The error has no value at the bracket's end, {case.at(end)}."
+            return Verdict(Outcome.UNDEFINED, f"{sentence} {case.aside()}")
+    if not straddle(error(low), error(high)):
+        sentence = f"The error has the same sign at {short(low)} and {short(high)}"
+        return Verdict(Outcome.STALLED, f"{sentence}, so nothing is bracketed. {case.aside()}")
+    a, b = sorted(case.trace.records[-1].parts["bracket"])
+    if case.trace.ending is Ending.NO_VALUE:
+        a, b = case.end - 1e-9 * (b - a), case.end + 1e-9 * (b - a)
+    if b - a > 1e-6 * (high - low) or case.problem.is_smooth(a, b):
+        return None
+    if not straddle(error(a), error(b)):
+        return None
+    is_pole = abs(error(b) - error(a)) > 100 * abs(error(high) - error(low))
+    place = case.at(0.0 if a <= 0 <= b else case.end)
+    return Verdict(
+        Outcome.STALLED,
+        f"Closed in on a {'pole' if is_pole else 'jump'} at {place}: the error changes sign there "
+        "without passing through zero.",
+    )
+
+
+def _evolution(case: Case) -> Verdict | None:
+    if case.root is None:
+        return None
+    population = case.trace.records[-1].parts["population"]
+    off, (low, high) = abs(case.end - case.root), case.problem.bracket(case.settings["start"])
+    gap = f"{short(off, 2)} from the root at {short(case.root)}"
+    if not low <= case.root <= high:
+        sentence = f"The members stay between {short(low)} and {short(high)}. {case.aside()}"
+        return Verdict(Outcome.STALLED, sentence)
+    if case.settings["slip"]:
+        sentence = f"Still {gap}: F·a + (b − c) pulls challengers toward 0, so close ones are rare."
+        return Verdict(Outcome.STALLED, sentence)
+    spread = max(population) - min(population)
+    if spread < 1e-3 * off:
+        sentence = f"The population collapsed {gap}: with b − c at 0, no challenger is new."
+        return Verdict(Outcome.STALLED, sentence)
+    if case.trace.ending is Ending.BUDGET:
+        return Verdict(
+            Outcome.OUT_OF_STEPS, f"Out of steps after {case.trace.moves:,}: still {gap}."
+        )
+    return None
+
+
+_PARTICULAR: dict[str, Callable[[Case], Verdict | None]] = {
+    "brute-force": _brute_force,
+    "jump-back": _jump_back,
+    "split-search": _split_search,
+    "proportional": _proportional,
+    "newton": _along_a_line,
+    "secant": _along_a_line,
+    "bisection": _bracketing,
+    "chandrupatla": _bracketing,
+    "differential-evolution": _evolution,
+}

@@ -1,0 +1,107 @@
+"""An equation as its methods see it, with the true roots at hand to judge them by."""
+
+import math
+from bisect import bisect_left
+from functools import cached_property, partial
+
+import numpy as np
+
+from solverlab.answers.solve import Solution, find_roots
+from solverlab.formula.derivative import derivative
+from solverlab.formula.interval import interval_function
+from solverlab.formula.numeric import array_function, scalar_function
+from solverlab.formula.tree import neg
+from solverlab.formula.unknown import Posed
+from solverlab.methods.base import Array
+from solverlab.methods.equations_brackets import straddle
+from solverlab.work import finish
+
+_NEIGHBORHOOD = 0.02
+
+
+class EquationProblem:
+    """The error and its slope, counted as methods use them. `swap` changes the error's sign.
+
+    `between` is the reader's interval, if any, and `solution` holds the roots found there.
+    """
+
+    def __init__(
+        self,
+        posed: Posed,
+        solution: Solution,
+        between: tuple[float, float] | None = None,
+        swap: bool = False,
+    ) -> None:
+        self.posed, self.solution, self.between, self.swap = posed, solution, between, swap
+        self.tree = neg(posed.error) if swap else posed.error
+        self.evaluations = 0
+        self._names = (*posed.parameters, posed.unknown)
+        self._fixed = tuple(posed.parameters.values())
+        self.error_at = partial(scalar_function(self.tree, self._names), *self._fixed)
+        slope = derivative(self.tree, posed.unknown)
+        self.slope_at = partial(scalar_function(slope, self._names), *self._fixed)
+
+    def error(self, m: float) -> float:
+        self.evaluations += 1
+        return self.error_at(m)
+
+    def slope(self, m: float) -> float:
+        self.evaluations += 1
+        return self.slope_at(m)
+
+    def errors(self, points: Array) -> Array:
+        """The error at many points, uncounted."""
+        return array_function(self.tree, self._names)(*self._fixed, points)
+
+    def predictions(self, points: Array) -> Array:
+        """The side of the equation that holds the unknown."""
+        return array_function(self.posed.prediction, self._names)(*self._fixed, points)
+
+    def is_smooth(self, low: Array | float, high: Array | float) -> np.ndarray:
+        """Whether the error is surely defined and continuous from each low to its high."""
+        fixed = [np.full((2, *np.shape(low)), value) for value in self._fixed]
+        return interval_function(self.tree, self._names)(*fixed, (low, high)).smooth
+
+    def is_lost_in_rounding(self, m: float) -> bool:
+        """Whether the error here is too small for floats to tell its sign."""
+        bounds = interval_function(self.posed.fixed_error(), [self.posed.unknown])((m, m))
+        return bool(bounds.smooth & ~bounds.excludes_zero())
+
+    def bracket(self, start: float) -> tuple[float, float]:
+        """The reader's interval, or else the first around the start in which the sign changes."""
+        if self.between is not None:
+            return self.between
+        here, unit = self.error_at(start), max(abs(start), 1.0)
+        reaches = [3 * unit * 2.0**doublings for doublings in range(50)]
+        for end in (start + side * reach for reach in reaches for side in (1, -1)):
+            if straddle(here, self.error_at(end)):
+                return min(start, end), max(start, end)
+        return start - reaches[0], start + reaches[0]
+
+    @cached_property
+    def _roots(self) -> list[float]:
+        return list(self.solution.roots)
+
+    def known_root(self, m: float) -> float | None:
+        """The nearest root among those found so far."""
+        if any(low <= m <= high for low, high in self.solution.equal) and self.error_at(m) == 0:
+            return m
+        index = bisect_left(self._roots, m)
+        neighbors = self._roots[max(index - 1, 0) : index + 1]
+        return min(neighbors, key=lambda root: abs(root - m), default=None)
+
+    def nearest_root(self, m: float) -> float | None:
+        """The nearest root, having first looked around m if the solution does not cover it."""
+        low, high = self.solution.between
+        root = self.known_root(m)
+        covered = low <= m <= high and not self.solution.exhausted
+        reach = min(_NEIGHBORHOOD * max(abs(m), 1), abs(m - root) if root is not None else math.inf)
+        # A search costs milliseconds, so it waits for a sign of a root.
+        if not covered and reach > 1e-9 * abs(m) and abs(m) < 1e299:
+            distance = abs(self.error_at(m)) / (abs(self.slope_at(m)) or math.inf)
+            if distance < reach:
+                reach = min(reach, max(30 * distance, 1e-7 * abs(m), 1e-12))
+                tree, around = self.posed.fixed_error(), (m - reach, m + reach)
+                found = finish(find_roots(tree, self.posed.unknown, around, most_roots=10))
+                self._roots[:] = sorted({*self._roots, *found.roots})
+        return self.known_root(m)
