@@ -80,7 +80,9 @@ class Method:
         code = self.generator.__code__
         return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
 
-    def read(self, given: Mapping[str, object], also: Sequence[Setting[Any]] = ()) -> dict[str, Any]:
+    def read(
+        self, given: Mapping[str, object], also: Sequence[Setting[Any]] = ()
+    ) -> dict[str, Any]:
         """Checked values, by link key, of this method's settings and of those in `also`."""
         known = {setting.key: setting for setting in (*self.settings, *also)}
         chosen = {key: setting.default for key, setting in known.items()}

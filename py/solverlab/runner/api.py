@@ -1,0 +1,118 @@
+"""`solverlab.run`: one method on one function or equation, from Python."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from solverlab.errors import InputError
+from solverlab.formula import parse_function
+from solverlab.methods.base import Vector, choose
+from solverlab.methods.bounds import Bounds
+from solverlab.methods.equations import METHODS as EQUATION_METHODS
+from solverlab.methods.minimizers import METHODS
+from solverlab.notation import count, listing
+from solverlab.runner.equations import run_equation
+from solverlab.runner.minimum import descend
+from solverlab.runner.objective import FormulaObjective, Objective
+from solverlab.runner.result import Run
+from solverlab.settings import Number, Switch
+from solverlab.work import finish
+
+Start = Mapping[str, float] | Sequence[float] | float | None
+Limits = Mapping[str, Sequence[float | None]]
+_MAXIMIZE = Switch("maximize", "maximize", default=False)
+
+
+def run(method: str, formula: str | Callable[..., Any], start: Any = None, **settings: Any) -> Run:
+    """The steps that a method takes on a function or an equation, and the verdict on them.
+
+    A function is a formula, or a Python function of the names in `start`. It takes `bounds` and
+    `maximize` besides the method's own settings, `steps`, `stop` and `tolerance`.
+
+    >>> run("gradient-descent", "x^2", start={"x": 1}, rate=0.5).verdict.sentence
+    'Converged in 1 step to x = 0.'
+    """
+    name = choose(EQUATION_METHODS | METHODS, method).name
+    if isinstance(formula, str) and name in EQUATION_METHODS:
+        if name not in METHODS or "unknown" in settings or _is_equation(formula):
+            return run_equation(name, formula, start, **settings)
+    return _minimize(name, formula, start, **settings)
+
+
+def _is_equation(text: str) -> bool:
+    try:
+        return "=" in text and not parse_function(text).names
+    except InputError:
+        return True
+
+
+def _minimize(
+    method: str,
+    formula: str | Callable[..., Any],
+    start: Start,
+    *,
+    bounds: Limits | None = None,
+    maximize: bool = False,
+    **settings: object,
+) -> Run:
+    if not isinstance(bounds, Mapping | None):
+        raise InputError('Give bounds by variable name, as in bounds={"x": (-3, 3)}.')
+    named = list(start) if isinstance(start, Mapping) else []
+    objective = _objective(formula, named, list(bounds or {}), maximize=_MAXIMIZE.read(maximize))
+    names = objective.names
+    box = read_bounds(bounds or {}, names)
+    return finish(descend(choose(METHODS, method), objective, _start(start, names), settings, box))
+
+
+def _objective(
+    formula: str | Callable[..., Any], started: list[str], bounded: list[str], *, maximize: bool
+) -> Objective:
+    if callable(formula):
+        names = started or bounded
+        if not names:
+            raise InputError('Name the variables in the start, as in start={"x": 1}.')
+
+        def f(x: Vector) -> Any:
+            return formula(**dict(zip(names, x.tolist(), strict=True)))
+
+        return Objective(names, f, maximize=maximize)
+    expression = parse_function(formula, declared=[*started, *bounded])
+    names = started or list(dict.fromkeys([*expression.arguments, *expression.names]))
+    if missing := [name for name in expression.names if name not in names]:
+        raise InputError(f"The start has no value for {listing(missing)}.")
+    if not names:
+        raise InputError("The formula has no variable to vary.")
+    return FormulaObjective(expression.tree, names, maximize=maximize)
+
+
+def _start(start: Any, names: Sequence[str]) -> list[float]:
+    if start is None:
+        return [1.0] * len(names)
+    if isinstance(start, Mapping) and start:
+        start = list(start.values())
+    numbers = [start] if isinstance(start, str) or not hasattr(start, "__len__") else list(start)
+    if len(numbers) != len(names):
+        raise InputError(f"The start needs {count(len(names), 'number')}, for {listing(names)}.")
+    return [
+        Number("start", f"The start of {name}", 0).read(number)
+        for name, number in zip(names, numbers, strict=True)
+    ]
+
+
+def read_bounds(given: Limits, names: Sequence[str]) -> Bounds:
+    """Checked bounds from pairs by name. None or an infinity leaves a side open."""
+    bounds = Bounds.none(len(names))
+    low, high = bounds.low, bounds.high
+    for name, pair in given.items():
+        if name not in names:
+            raise InputError(f"There is no {name} to bound; the function has {listing(names)}.")
+        if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
+            raise InputError(f"The bounds of {name} must be a pair, as in (-3, 3).")
+        index, reader = names.index(name), Number("bounds", f"A bound of {name}", 0)
+        low[index], high[index] = (
+            side if end is None or end == side else reader.read(end)
+            for end, side in zip(pair, (-math.inf, math.inf), strict=True)
+        )
+        if low[index] > high[index]:
+            raise InputError(f"The bounds of {name} must run from low to high.", key="bounds")
+    return Bounds(low, high)
