@@ -99,7 +99,9 @@ def _exponent_slope(part: Node) -> Node:
     base, exponent = part.args
     if base is E:
         return part
-    if base is ZERO or (base.mask and not base.mask & exponent.mask):
+    if base is ZERO:
+        return ZERO
+    if base.mask and not base.mask & exponent.mask:
         # At x = 0, x^b is 0 whatever b is, so its slope is 0 and not 0·ln 0. Adding the tiniest
         # float gives that, and leaves every ordinary x as it was.
         base = add(base, _TINIEST)

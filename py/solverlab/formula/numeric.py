@@ -150,7 +150,8 @@ class _Program:
         if part.op == "pow" and part.args[1].ratio in _MULTIPLIED:
             self.store(part.args[0])
         codes: list[str] = []
-        size, reads = 1, []
+        reads: list[Node] = []
+        size = 1
         for arg in part.args:
             if size > _MOST_INLINED and len(codes) > 1:
                 codes, size = [self.assign(self.operation(part, codes), reads)], 2
@@ -192,13 +193,13 @@ class _Program:
             case "div":
                 return f"divide({codes[0]}, {codes[1]})"
             case "pow":
-                return _power(*part.args, *codes)
+                return _power(part.args[0], part.args[1], codes)
         if part.op not in FUNCTIONS:
             raise KeyError(part.op)
         return f"{part.op}({', '.join(codes)})"
 
 
-def _power(base: Node, exponent: Node, *codes: str) -> str:
+def _power(base: Node, exponent: Node, codes: list[str]) -> str:
     ratio = exponent.ratio
     if ratio in _MULTIPLIED:
         return _MULTIPLIED[int(ratio or 0)].format(codes[0])

@@ -13,7 +13,9 @@ from solverlab.formula.functions import undefined_where
 
 
 def scalar_power(base: float, exponent: float) -> float:
-    if math.isnan(base) or math.isnan(exponent) or (base < 0 and exponent % 1):
+    if base > 0 and not math.isnan(exponent):
+        return math.pow(base, exponent)
+    if not (exponent % 1 == 0 if base < 0 else base == 0 <= exponent):
         return math.nan
     return math.pow(base, exponent)
 

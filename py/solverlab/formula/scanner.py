@@ -22,7 +22,7 @@ _PATTERNS = {
     "space": r"[\s$~&]+|\\[,;:! ()\[\]\\]|\\(?:q?quad|displaystyle|[bB]igg?[lr]?)(?![a-zA-Z])|#.*",
     "number": r"(?:[0-9]+(?:_[0-9]{3})*(?:\.(?![*/^])[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?",
     "library": r"(?:numpy|np|jnp|math|Math|torch|tf|sympy|sp|scipy|special)\.(?=[a-zA-Z])",
-    "based": rf"\\?(?i:log)(?:_|{_LOWERED})",
+    "based": rf"\\?(?i:log)(?:_(?![a-zA-Z]{{3}})|{_LOWERED})",
     "run": _RUN,
     "raised": rf"[{spelling.SUPERSCRIPTS}]+",
     "fraction": rf"[{spelling.FRACTIONS}]",
@@ -73,7 +73,7 @@ class Scanner:
         self.phrases = tuple(
             known
             for known in vocabulary.known
-            if known[0].isalpha() and not re.fullmatch(rf"{_RUN}|.*[+*^=].*", known)
+            if known[0].isalpha() and not re.fullmatch(rf"(?!(?i:log)_){_RUN}|.*[+*^=].*", known)
         )
 
     def tokens(self) -> Iterator[Token]:

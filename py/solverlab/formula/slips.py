@@ -36,12 +36,12 @@ def _check_call(word: Token, bracket: Token, source: Source) -> None:
     touching = word.end == bracket.start
     if typed in _FUNCTION_LIKE or (typed in {"f", "g", "sigma", "σ"} and touching):
         source.note(typed, f"{typed}(…) is read as {typed} times the bracket.", product)
-    if typed in GREEK or not (_WORD.fullmatch(typed) or typed in {"In", "Ln", "sn"}):
+    if typed in GREEK or not (_WORD.fullmatch(typed) or typed in {"In", "sn"}):
         return
     from difflib import get_close_matches
 
-    guesses = get_close_matches(typed.lower(), list(SPELLINGS), 1, 0.74)
-    guesses = ["ln"] if typed == "In" else guesses or _anagrams(typed.lower())
+    guesses = get_close_matches(typed.lower(), list(SPELLINGS), 1, 0.76)
+    guesses = ["ln"] if typed == "In" else _anagrams(typed.lower()) or guesses
     if guesses and not typed.endswith(("max", "min")):
         mend = source.mend(f"Use {guesses[0]}", word.start, word.end, guesses[0])
         message = f"@ is not a known function. Did you mean {guesses[0]}?"

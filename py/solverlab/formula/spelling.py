@@ -134,5 +134,5 @@ SPELLINGS = {
 # Ordinary words too, so they are functions only in front of a bracket.
 ALSO_WORDS = {
     *(spelling for spelling, name in SPELLINGS.items() if FORMS[name].least > 1),
-    *("absolute", "ceiling", "lg", "logistic", "square", "tg"),
+    *("absolute", "ceiling", "logistic", "square", "tg"),
 }

@@ -180,7 +180,7 @@ def rational(tree: Node) -> Fraction | None:
 
 
 def walk(*roots: Node, within: int = 0) -> Iterator[Node]:
-    """Each distinct node once, children first. A mask `within` leaves out parts without its names."""
+    """Each distinct node once, children first. `within` masks the names that a node must hold."""
     seen: set[Node] = set()
     stack: list[tuple[Node, Iterator[Node]]] = [(ZERO, iter(roots))]
     while stack:

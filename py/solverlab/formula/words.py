@@ -123,7 +123,8 @@ def _is_term(parts: list[Part]) -> bool:
     if not letters:
         return True
     if len(parts) == 2 and parts[0].kind == "variable":
-        return len(texts[0]) == 1
+        # A letter after a variable is often its subscript: xc, to, Tm, Ea.
+        return texts[0] in "xyzt" and texts[1] not in "cfio"
     if texts[0] in {"pi", "π"}:
         texts = texts[1:]
         if len(texts) == 1:
