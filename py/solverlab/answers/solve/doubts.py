@@ -52,6 +52,24 @@ def resolve(curve: Curve, stretches: list[Stretch], budget: Budget) -> Work[Find
     return findings
 
 
+def multiple_root_at_zero(curve: Curve) -> Work[Root | None]:
+    """A multiple root at 0, as in eˣ = 1 + x, within a stretch that is proven to hold no other.
+
+    Floats are so fine near 0 that a search would spend most of its time there.
+    """
+    f, zero = precise(curve.tree), Decimal(0)
+    if _vanish([f], zero) and _vanish([f.slope], zero):
+        for reach in (0.2613, 0.001307):
+            chain = yield from _derivatives(f, curve.unknown, Stretch(-reach, reach))
+            if chain and _vanish(chain, zero):
+                return Root(0.0, Stretch(-reach, reach), chain[-1].tree)
+    return None
+
+
+def _vanish(chain: list[Precise], x: Decimal) -> bool:
+    return all(value.exact and value.sign == 0 for value in (link.at(x) for link in chain))
+
+
 def gathered(stretches: list[Stretch]) -> list[Stretch]:
     """Rounding noise frays the edge of a stretch. This joins the shreds back on."""
     margins = [Stretch(low - (high - low) / 8, high + (high - low) / 8) for low, high in stretches]
@@ -125,8 +143,8 @@ def _by_rolle(chain: list[Precise], stretch: Stretch) -> tuple[list[Root], bool]
     """The roots, and whether they are proven. A function is monotonic between its slope's roots."""
     low, high = map(Decimal, stretch)
     x = simplest(low, high)
-    if all(value.exact and value.sign == 0 for value in (link.at(x) for link in chain)):
-        return [Root(float(x), stretch, chain[-1].tree)], True
+    if _vanish(chain, x):
+        return [Root(float(x), _around(x), chain[-1].tree)], True
     zeros: dict[Decimal, Node] = {}
     for link in reversed(chain):
         signs = {x: link.at(x).sign for x in (low, *sorted(zeros), high)}

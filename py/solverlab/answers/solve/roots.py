@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from solverlab.answers.solve.doubts import FEW, gathered, replace, resolve
+from solverlab.answers.solve.doubts import FEW, gathered, multiple_root_at_zero, replace, resolve
 from solverlab.answers.solve.factors import factors
 from solverlab.answers.solve.findings import Findings, Root, Stretch, merged
 from solverlab.answers.solve.polynomial import as_polynomial, polynomial_roots
@@ -56,7 +56,11 @@ def _zeros(
     low, high = (1e-9 * abs(end) or 1e-12 * min(between.high - between.low, 1) for end in between)
     curve = Curve(factor, unknown)
     searched = Stretch(between.low - low, between.high + high)
-    brackets, doubtful, unreached = yield from isolate(curve, searched, budget)
+    at_zero = (
+        (yield from multiple_root_at_zero(curve)) if searched.low < 0 < searched.high else None
+    )
+    known = at_zero.within if at_zero else None
+    brackets, doubtful, unreached = yield from isolate(curve, searched, known, budget)
     if all_or_nothing and (unreached or budget.spent):
         return Findings(undecided=[between], exhausted=True)
     # A root of high multiplicity jams the search in one place, where a closer look may settle it.
@@ -67,6 +71,8 @@ def _zeros(
     else:
         found = yield from resolve(curve, doubtful, budget)
         found.include(Findings(undecided=unreached, exhausted=bool(unreached)))
+    if at_zero:
+        found.roots.append(at_zero._replace(within=Stretch(0.0, 0.0)))
     if brackets.size:
         found.roots += yield from _polish(curve, brackets)
     return found

@@ -30,10 +30,14 @@ _DECADES = (1 + _SKEW) * 10.0 ** np.r_[-200, -100, -50, -25, -15:16, 20:300:10]
 
 @dataclass
 class Budget:
-    """What is left to spend, in boxes times operations, and in roots."""
+    """What is left to spend, in boxes times operations, and in roots.
+
+    A search also gives up if it is left with more than `boxes` open at once.
+    """
 
     work: float
     roots: int
+    boxes: float = math.inf
 
     @property
     def spent(self) -> bool:
@@ -119,10 +123,12 @@ def has_slope(slope: Enclosure) -> Flags:
     return bounded & ~slope.empty
 
 
-def isolate(curve: Curve, between: Stretch, budget: Budget) -> Work[Isolation]:
-    """Sort the whole interval into brackets, doubtful stretches and what holds no root."""
+def isolate(
+    curve: Curve, between: Stretch, known: Stretch | None, budget: Budget
+) -> Work[Isolation]:
+    """Sort the interval, but for a part that is `known`, into brackets, doubts and the rest."""
     brackets, doubtful = [_NO_BOXES], [_NO_BOXES]
-    boxes, waiting = _first_boxes(between), _NO_BOXES
+    boxes, waiting = _first_boxes(between, known), _NO_BOXES
     while boxes.size and not budget.spent:
         none, one, blurred = curve.sort(boxes)
         brackets.append(boxes[:, one])
@@ -130,6 +136,8 @@ def isolate(curve: Curve, between: Stretch, budget: Budget) -> Work[Isolation]:
         budget.work -= (boxes.shape[1] + _ROUND_COST) * curve.operations
         budget.roots -= brackets[-1].shape[1]
         waiting = np.concatenate([waiting, boxes[:, ~(none | one | blurred)]], axis=1)
+        if waiting.shape[1] > budget.boxes:
+            budget.work = 0
         if waiting.shape[1] > _MOST_BOXES_A_ROUND:  # Far from zero first, where floats are coarse.
             waiting = waiting[:, np.argsort(-np.abs(waiting[0]))]
         boxes, waiting = _cut(waiting[:, :_MOST_BOXES_A_ROUND]), waiting[:, _MOST_BOXES_A_ROUND:]
@@ -154,13 +162,16 @@ def _fractions(pieces: int) -> Bounds:
     return fractions
 
 
-def _first_boxes(between: Stretch) -> Bounds:
+def _first_boxes(between: Stretch, known: Stretch | None) -> Bounds:
     """Even cuts, and one at each power of ten, so that every scale is looked at from the start."""
     low, high = between
     even = _fractions(96)
-    cuts = np.concatenate([low * (1 - even) + high * even, _DECADES, -_DECADES, [TINY, -TINY]])
+    cuts = np.concatenate(
+        [low * (1 - even) + high * even, _DECADES, -_DECADES, known or [TINY, -TINY]]
+    )
     cuts = np.sort(np.concatenate([between, cuts[(low < cuts) & (cuts < high)]]))
-    return np.array([cuts[:-1], cuts[1:]])
+    boxes = np.array([cuts[:-1], cuts[1:]])
+    return boxes[:, (boxes[0] < known.low) | (boxes[1] > known.high)] if known else boxes
 
 
 @np.errstate(all="ignore")

@@ -9,7 +9,6 @@ from solverlab.work import Work
 _REACHES = (1e1, 1e2, 1e3, 1e4, 1e6, 1e9, 1e15, 1e30, 1e100, 1e300)
 _WIDENING_WORK = 500_000
 _GLANCE = 1e15
-_GLANCE_WORK, _GLANCE_ROOTS = 90_000, 40
 
 
 def roots_anywhere(tree: Node, unknown: str, budget: Budget) -> Work[tuple[Findings, Stretch]]:
@@ -19,7 +18,7 @@ def roots_anywhere(tree: Node, unknown: str, budget: Budget) -> Work[tuple[Findi
     Otherwise it is −10 to 10, widened until something is found or the search gets nowhere.
     """
     far = Stretch(-_GLANCE, _GLANCE)
-    glance = Budget(_GLANCE_WORK, _GLANCE_ROOTS)
+    glance = Budget(work=90_000, roots=40, boxes=60)
     found = yield from roots_between(tree, unknown, far, glance, all_or_nothing=True)
     reaches: tuple[float, ...] = _REACHES
     best: tuple[Findings, Stretch] | None = None

@@ -1,0 +1,183 @@
+"""Roots beside SciPy's in the same run, and the time to an answer in the browser.
+
+SciPy is given each formula already compiled, and one bracket. Where there are several roots it is
+given every sign change on a grid of 1,000 points. Solver Lab's times include reading the formula.
+"""
+
+import contextlib
+import json
+import math
+import statistics
+import time
+from pathlib import Path
+
+import numpy as np
+from scipy import optimize
+from scipy.optimize import elementwise
+
+import solverlab as sl
+from harness.probe import browser_python
+from harness.tables import duration, print_table
+from solverlab.formula import parse_equation
+from solverlab.formula.numeric import array_function, scalar_function
+from solverlab.formula.tree import sub
+
+REFERENCE = Path(__file__).parents[3] / "shared" / "reference" / "roots.json"
+LEFT_OUT = "x*exp(-1/x^2) = 0"  # Undefined at its limit, so it has no root.
+PI = math.pi
+
+# Each with an interval and all its roots there.
+TRAPS = [
+    ("x^4 - x^2 + 1 = 0", (-10, 10), []),
+    ("x^3 - x^2 = 0", (-10, 10), [0, 1]),
+    ("x/(x^2 - 6) = 0", (2.3, 2.7), []),
+    ("3 + 1/x = 0", (-10, 10), [-1 / 3]),
+    ("x^3 - 2x + 2 = 0", (-10, 10), [-1.7692923542386314]),
+    ("1 + sin x = 0", (0, 12), [1.5 * PI, 3.5 * PI]),
+    ("1/x = 0", (-10, 10), []),
+    ("tan x = 0", (-4, 4), [-PI, 0, PI]),
+    ("sin(50x) = 0", (0, 10), [k * PI / 50 for k in range(160)]),
+    ("x^2 - 2.000001x + 1.000001 = 0", (-10, 10), [1, 1.000001]),
+    ("x^5 - 5x^4 + 10x^3 - 10x^2 + 5x = 1", (-10, 10), [1]),
+    ("e^x = x + 1", (-10, 10), [0]),
+    ("(x^2 - 1)/(x - 1) = 2", (-10, 10), []),
+    ("floor(x) = 0.5", (-10, 10), []),
+    ("sqrt(x) = x", (-10, 10), [0, 1]),
+    ("x e^(-x^2) = 0", (-100, 100), [0]),
+]
+RUNS = [
+    ("secant", "x^4 - x^2 + 1 = 0", {"start": 0.001}),
+    ("newton", "x^3 - x^2 = 0", {"start": 0}),
+    ("chandrupatla", "x/(x^2 - 6) = 0", {"between": (2.3, 2.7)}),
+    ("newton", "3 + 1/x = 0", {"start": 0.1}),
+    ("newton", "x^3 - 2x + 2 = 0", {"start": 0}),
+]
+# With the limit that each is held to, in seconds.
+IN_BROWSER = [
+    ("2m = 5", None, 0.05),
+    ("m^2 = 5", None, 0.05),
+    ("cos x = x", None, 0.05),
+    ("e^x = x^10", None, 0.05),
+    ("x ln x = 1", None, 0.05),
+    ("tan x = x", None, 0.05),
+    ("1 + sin x = 0", (0, 12), 0.05),
+    ("sin(50x) = 0", (0, 10), 1),
+]
+TIME_IN_BROWSER = """
+    import time, solverlab as sl
+    sl.solve("sin t + t^3 = 2")
+    began = time.perf_counter()
+    roots = sl.solve(*data).roots
+    [time.perf_counter() - began, len(roots)]
+"""
+
+
+def compiled(equation):
+    parsed = parse_equation(equation)
+    tree = sub(parsed.left, parsed.right)
+    return scalar_function(tree, parsed.names), array_function(tree, parsed.names)
+
+
+def ours(equation, between, _):
+    return sl.solve(equation, between).roots
+
+
+def brentq(_, between, functions):
+    with contextlib.suppress(ValueError, RuntimeError):
+        return [optimize.brentq(functions[0], *between)]
+    return []
+
+
+def find_root(_, between, functions):
+    result = elementwise.find_root(functions[1], between)
+    return [float(result.x)] if result.success else []
+
+
+def grid_and_brentq(equation, between, functions):
+    grid = np.linspace(*between, 1000)
+    signs = np.sign(functions[1](grid))
+    changes = np.flatnonzero(signs[:-1] * signs[1:] < 0)
+    found = [root for i in changes for root in brentq(equation, grid[i : i + 2], functions)]
+    return sorted([*found, *grid[signs == 0].tolist()])
+
+
+def mistakes(found, roots):
+    """How many roots were missed, and how many of those reported are false."""
+
+    def strays(these, those):
+        return sum(not any(abs(a - b) <= 1e-9 * max(abs(b), 1) for b in those) for a in these)
+
+    return strays(roots, found), strays(found, roots)
+
+
+def compare(title, problems, solvers):
+    rows = []
+    for label, solve in solvers.items():
+        errors, times = [], []
+        for equation, between, roots in problems:
+            functions = None if solve is ours else compiled(equation)
+            began = time.process_time()
+            found = solve(equation, between, functions)
+            times.append(time.process_time() - began)
+            errors.append(mistakes(found, roots))
+        proofs = [sl.solve(*problem[:2]).proven for problem in problems] if solve is ours else []
+        rows.append(
+            [
+                label,
+                f"{errors.count((0, 0))} of {len(problems)}",
+                *np.count_nonzero(errors, axis=0),
+                sum(proofs),
+                *map(duration, (statistics.median(times), max(times))),
+            ]
+        )
+    header = [
+        "Routine",
+        "Right",
+        "Missed a root",
+        "Gave a false root",
+        "Proven",
+        "Median",
+        "Slowest",
+    ]
+    print_table(title, header, rows)
+
+
+def reference_problems():
+    rows = json.loads(REFERENCE.read_text(encoding="utf-8"))
+    return [(r["equation"], r["bracket"], [r["root"]]) for r in rows if r["equation"] != LEFT_OUT]
+
+
+def in_browser():
+    rows = []
+    with browser_python() as run:
+        for equation, between, limit in IN_BROWSER:
+            seconds, roots = run(TIME_IN_BROWSER, [equation, between])
+            where = "chosen" if between is None else f"{between[0]} to {between[1]}"
+            rows.append([equation, where, roots, duration(seconds), duration(limit)])
+    header = ["Equation", "Interval", "Roots", "Text to answer", "Target"]
+    print_table("Answers in Chromium", header, rows)
+
+
+def main():
+    sl.solve("sin t + t^3 = 2")  # Imports are not part of any one answer.
+    if REFERENCE.exists():
+        solvers = {"Solver Lab": ours, "SciPy brentq": brentq, "SciPy find_root": find_root}
+        compare("Published bracketed roots", reference_problems(), solvers)
+    solvers = {"Solver Lab": ours, "SciPy brentq on a grid": grid_and_brentq}
+    compare("Equations that trip other tools", TRAPS, solvers)
+    answers = [(equation, sl.solve(equation, between)) for equation, between, _ in TRAPS]
+    rows = [
+        [equation, answer.headline, "yes" if answer.proven else "no"]
+        for equation, answer in answers
+    ]
+    print_table("Solver Lab's answers to them", ["Equation", "Answer", "Proven"], rows)
+    rows = [
+        [equation, method, sl.run(method, equation, **settings).verdict.sentence]
+        for method, equation, settings in RUNS
+    ]
+    print_table("Runs that trip other tools", ["Equation", "Method", "Verdict"], rows)
+    in_browser()
+
+
+if __name__ == "__main__":
+    main()
