@@ -46,16 +46,17 @@ def minimize(
     """
     point = {name: _number(value, f"The start of {name}") for name, value in _items(start, "start")}
     limits = {name: _pair(name, pair) for name, pair in _items(bounds, "bounds")}
-    tree = (
-        None if callable(function) else parse_function(_text(function), declared=[*point, *limits])
-    )
-    names = _variables(tree.names if tree else tuple(point | limits), [*point, *limits])
-    box = Box(names, limits)
+    given = tuple(point | limits)
     objective: Objective
-    if tree:
-        objective = FormulaObjective(tree.tree, names, maximize)
-    else:
+    if callable(function):
+        tree, names = None, _variables(given, given)
+        box = Box(names, limits)
         objective = CallableObjective(function, names, box, maximize)
+    else:
+        formula = parse_function(_text(function), declared=given)
+        tree, names = formula.tree, _variables(formula.names, given)
+        box = Box(names, limits)
+        objective = FormulaObjective(tree, names, maximize)
     if point and (missing := [name for name in names if name not in point]):
         raise InputError(f"The start has no value for {listing(missing)}.")
     x = [point.get(name, 1.0) for name in names]
@@ -63,7 +64,7 @@ def minimize(
         return finish(minimum_from(objective, box, x))
     hint = box.clip(np.array(x)) if point else None
     found = finish(search(objective, box, int(_SEED.read(seed)), hint))
-    return finish(prove_minimum(tree.tree, names, limits, found)) if tree and prove else found
+    return finish(prove_minimum(tree, names, limits, found)) if tree and prove else found
 
 
 def _text(function: object) -> str:

@@ -28,8 +28,7 @@ class Branches:
         self.batch = min(max(300_000 // self.operations, 128), 2048)
         self.spans = np.maximum(box.high / 2 - box.low / 2, 1e-300)[:, None]
         self.boxes: Array = np.stack([box.low, box.high], axis=1)[:, :, None]
-        self.floors: Array = np.array([-math.inf])
-        self.sways: Array = np.ones((len(names), 1))
+        self.floors, self.sways, _, _ = self._bound(self.boxes)
         # The least floor among boxes too small to split, and the cost of the work so far.
         self.stuck = math.inf
         self.cost = 0
@@ -40,9 +39,12 @@ class Branches:
 
     def refine(self, target: float) -> tuple[Array, float]:
         """Split and bound one batch. Return the lowest point met, and a sure ceiling on it."""
-        boxes = self._split(*self._take())
-        if not boxes.size:
-            return np.empty(0), math.inf
+        taken, sways, floors = self._take()
+        boxes = self._split(taken, sways, floors)
+        if not boxes.size:  # The boxes have shrunk to points, which may yet be the lowest.
+            lowest = taken[:, :, floors.argmin(), None]
+            here = self.enclose(*lowest)
+            return lowest[:, 0, 0], float(here.high[0]) if here.smooth[0] else math.inf
         self.cost += self.operations * (boxes.shape[2] + _CALL_COST) + len(self.floors)
         floors, sways, centers, ceilings = self._bound(boxes)
         self.boxes = np.concatenate([self.boxes, boxes], axis=2)

@@ -9,8 +9,8 @@ import math
 import numpy as np
 
 from solverlab.answers.minimize.dice import Dice
-from solverlab.answers.minimize.newton import Path, Rest
 from solverlab.answers.minimize.objective import EPSILON, Array
+from solverlab.answers.minimize.path import Path, Rest
 from solverlab.work import Work
 
 
@@ -57,7 +57,7 @@ def drift_down(path: Path, units: Array) -> Work[Rest | None]:
     n = len(units)
     cloud = _Cloud(path.x, np.maximum(1e-3 * units, 1e3 * EPSILON * np.abs(path.x)))
     patience, idle = 60 + 30 * n, 0
-    for _ in range(400 + 200 * n):
+    for _ in range(1000 + 400 * n):
         draws = dice.normal(n, cloud.members)
         free = cloud.center + cloud.size * (cloud.shape @ draws).T
         points = box.clip(free)

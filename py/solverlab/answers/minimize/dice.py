@@ -17,7 +17,8 @@ class Dice:
     def uniform(self, *shape: int) -> Array:
         """Numbers strictly between 0 and 1."""
         whole = np.frombuffer(self._bytes(4 * math.prod(shape)), "<u4").reshape(shape)
-        return (whole + 0.5) * 2.0**-32
+        fractions: Array = (whole + 0.5) * 2.0**-32
+        return fractions
 
     def normal(self, *shape: int) -> Array:
         """Standard normal numbers, by the Box-Muller transform."""

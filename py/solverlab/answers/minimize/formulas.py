@@ -18,6 +18,7 @@ from solverlab.formula.tree import (
     Node,
     add,
     call,
+    div,
     fold,
     mul,
     name,
@@ -54,8 +55,9 @@ class FormulaObjective(Objective):
 
     def kink_sizes(self, points: Sequence[Array]) -> Array:
         gaps = scalar_function(self._code.kinks.gaps, self.names)
-        sizes: Array = np.nan_to_num(np.abs([gaps(*x.tolist()) for x in points]), posinf=0.0)
-        return sizes.max(axis=0)
+        sizes = np.nan_to_num(np.abs([gaps(*x.tolist()) for x in points]), posinf=0.0)
+        largest: Array = sizes.max(axis=0)
+        return largest
 
     def rounded(self, widths: Array) -> Objective:
         return _Rounded(self, np.maximum(widths, 1e-100).tolist())
@@ -124,15 +126,24 @@ def _compile(tree: Node, names: tuple[str, ...], extras: tuple[str, ...] = ()) -
 
 
 def signed_terms(tree: Node) -> list[Node]:
-    """Terms whose sum is the tree, with nested sums and minus signs opened up."""
+    """Terms whose sum is the tree, with nested sums and their plain multiples opened up."""
     terms: list[Node] = []
-    waiting = [(tree, False)]
+    waiting = [(tree, ONE)]
     while waiting:
-        term, negated = waiting.pop()
-        if term.mask and term.op in {"add", "neg"}:
-            waiting += [(arg, negated != (term.op == "neg")) for arg in reversed(term.args)]
+        term, factor = waiting.pop()
+        inner = [arg for arg in term.args if not arg.ratio]
+        is_multiple = len(inner) == 1 and inner[0].op in {"add", "neg", "mul", "div"}
+        if not term.mask:
+            terms.append(mul(factor, term))
+        elif term.op in {"add", "neg"}:
+            signed = neg(factor) if term.op == "neg" else factor
+            waiting += [(arg, signed) for arg in reversed(term.args)]
+        elif is_multiple and term.op == "mul":
+            waiting.append((inner[0], mul(factor, *(arg for arg in term.args if arg.ratio))))
+        elif is_multiple and term.op == "div" and term.args[1].ratio:
+            waiting.append((inner[0], div(factor, term.args[1])))
         else:
-            terms.append(neg(term) if negated else term)
+            terms.append(mul(factor, term))
     return terms
 
 

@@ -59,11 +59,11 @@ class Islands:
         trials = x + crossed * weight * (elite - x + a - b)
         # Members that ring a deeper basin never land in it, but their center does.
         trials[:, :, -1] = x[:, :, : members // 2].sum(axis=2) / (members // 2)
-        trials = (
-            np.minimum(np.maximum(trials, x / 2 + self.low / 2), x / 2 + self.high / 2)
-            if (self.generation % 2)
-            else np.minimum(np.maximum(trials, self.low), self.high)
-        )
+        trials = np.minimum(np.maximum(trials, self.low), self.high)
+        if self.generation % 2:  # Going only halfway to a bound keeps members from piling on it.
+            trials = np.where(
+                (trials == self.low) | (trials == self.high), x / 2 + trials / 2, trials
+            )
         values = costs(self.objective, trials)
         self._learn(weight, crossover, values < self.values)
         self.points = np.where(values <= self.values, trials, x)

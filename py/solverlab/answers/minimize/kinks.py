@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from solverlab.answers.minimize.newton import Path, Rest, descend
+from solverlab.answers.minimize.newton import descend
 from solverlab.answers.minimize.objective import Array, Objective
+from solverlab.answers.minimize.path import Path, Rest
 from solverlab.answers.minimize.probe import scattered
 from solverlab.work import Work
 

@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 import numpy as np
 
 from solverlab.answers.minimize.formulas import FormulaObjective
 from solverlab.answers.minimize.kinks import sharpen
-from solverlab.answers.minimize.newton import Path, Rest, descend, rest_at
+from solverlab.answers.minimize.newton import descend, rest_at
 from solverlab.answers.minimize.objective import Bounds, Box, Objective, quietly
+from solverlab.answers.minimize.path import Path, Rest
 from solverlab.answers.minimize.probe import Ground, slide
 from solverlab.answers.minimize.report import Ending, report, start_note
 from solverlab.answers.minimize.result import Kind, Minimum
+from solverlab.answers.minimize.runaway import ran_off, still_falling
 from solverlab.answers.minimize.survey import Survey
 from solverlab.formula.tree import Node
 from solverlab.work import Work
@@ -41,8 +44,9 @@ def minimum_from(
 
     def work() -> Work[Minimum]:
         path = Path(objective, box, box.clip(np.array(numbers, float)))
+        note = yield from start_note(path)
         ending = yield from settle(path)
-        return report(path, ending, (yield from start_note(path)))
+        return report(path, ending, note if path.fall > 0 else "")
 
     return quietly(work())
 
@@ -50,7 +54,7 @@ def minimum_from(
 def settle(path: Path) -> Work[Ending]:
     """Descend, look around, and go on from any lower ground, until none is in sight."""
     if not math.isfinite(path.value):
-        return Ending(Kind.POLE if path.value < 0 else Kind.UNDEFINED)
+        return Ending(Kind.OVERFLOW if path.value < 0 else Kind.UNDEFINED)
     for hop in range(_HOPS):
         rest = yield from _reach_bottom(path)
         if rest is None:
@@ -62,8 +66,7 @@ def settle(path: Path) -> Work[Ending]:
             return Ending(Kind.POLE, survey)
         if (onward := survey.endless_slope()) is not None:
             return Ending(Kind.ASYMPTOTE, survey, onward)
-        stranded = not path.searched and survey.is_plateau()
-        if stranded and (path.objective.rough or path.value >= path.values[0]):
+        if path.fall <= 0 and not path.searched and survey.is_plateau():
             return Ending(Kind.PLATEAU, survey)
         if way := survey.way_down():
             x = path.box.clip(path.x + way.offset)
@@ -72,7 +75,7 @@ def settle(path: Path) -> Work[Ending]:
             return Ending(Kind.MINIMUM, survey)
         elif ending := (yield from _judge_soft(path, survey)):
             return ending
-    return _still_falling(path)
+    return still_falling(path)
 
 
 def _reach_bottom(path: Path) -> Work[Rest | None]:
@@ -112,7 +115,7 @@ def _judge_soft(path: Path, survey: Survey) -> Work[Ending | None]:
     """Name a place that curvature could not, or return None after moving to a lower one."""
     if survey.is_edge() and not path.objective.rough:
         if (yield from _by_values(path, survey.rest)) is None:
-            return _still_falling(path)
+            return still_falling(path)
         if path.value < survey.value - survey.value_error():
             return None
     level = any(map(survey.is_flat, survey.sights()))
@@ -120,7 +123,7 @@ def _judge_soft(path: Path, survey: Survey) -> Work[Ending | None]:
         level = yield from _try_valley(path, survey)
         if path.value < survey.value - survey.value_error():
             return None
-    if path.box.open_names and _ran_off(path):
+    if path.box.open_names and ran_off(path):
         return Ending(Kind.ASYMPTOTE, survey, path.x - path.points[0])
     return Ending(Kind.VALLEY if level else Kind.EDGE if survey.is_edge() else Kind.MINIMUM, survey)
 
@@ -132,11 +135,13 @@ def _try_valley(path: Path, survey: Survey) -> Work[bool]:
     """
     if not len(survey.rest.axes):
         return False
+    # Descent by values alone is less exact, so it needs a longer hop to show a difference.
+    hops = (1e-3, 0.1) if path.objective.rough or survey.is_edge() else (1e-3,)
     level = False
-    for sight in survey.pairs[0]:
+    for least, sight in product(hops, survey.pairs[0]):
         if sight.ground is Ground.BOUND:
             continue
-        length = min(max(100 * survey.reach(sight), 1e-3), 0.1)
+        length = min(max(100 * survey.reach(sight), least), 0.1)
         start = path.box.clip(survey.x + sight.offset * length / survey.reach(sight))
         leg = Path(path.objective, path.box, start)
         if not math.isfinite(leg.value):
@@ -146,47 +151,8 @@ def _try_valley(path: Path, survey: Survey) -> Work[bool]:
         if leg.value < survey.value - survey.value_error() and away > 1e-6:
             path.move(leg.x, leg.value)
             return False
-        if rest and away < 0.5 * length:
+        if away < 0.5 * length:
             survey.scatter = np.maximum(survey.scatter, np.abs(leg.x - survey.x))
-        if rest and 0.5 * length < away < 2 * length:
+        elif rest and away < 2 * length and least == hops[-1]:
             level |= leg.value <= survey.value + survey.noise + Survey(leg, rest).noise
     return level
-
-
-def _distances(path: Path) -> list[float]:
-    return [float(np.abs(x - path.points[0]).max()) for x in path.points]
-
-
-def _ran_off(path: Path) -> bool:
-    """Whether nearly all of the fall came early, and the path then went on vastly further."""
-    level = path.value + 1e-3 * path.fall
-    distances = _distances(path)
-    early = next(d for d, value in zip(distances, path.values, strict=True) if value <= level)
-    return distances[-1] > 1e4 * early > 0
-
-
-def _still_falling(path: Path) -> Ending:
-    """Tell a fall without limit from one that dies away, by its share in the last stretch."""
-    distances = _distances(path)
-    heading = path.x - path.points[0]
-    gone = distances[-1] > 30 * (np.abs(path.points[0]).max() or 1.0)
-    if path.value < -1e290:
-        closing = len(distances) > 2 and distances[-1] - distances[-3] < 1e-6 * distances[-1]
-        return Ending(
-            Kind.POLE if closing or not _falls_beyond(path) else Kind.UNBOUNDED, None, heading
-        )
-    if not gone:
-        return Ending(Kind.UNFINISHED)
-    before = min(v for d, v in zip(distances, path.values, strict=True) if d <= distances[-1] / 30)
-    share = (before - path.value) / (path.fall or 1.0)
-    if share > 1e-2 and (path.escaped or distances[-1] > 1e12 * np.abs(path.points[0]).max() > 0):
-        return Ending(Kind.UNBOUNDED, None, heading)
-    if share < 1e-9:
-        return Ending(Kind.ASYMPTOTE, None, heading, before - path.value)
-    return Ending(Kind.RUNAWAY, None, heading)
-
-
-def _falls_beyond(path: Path) -> bool:
-    """Whether the overflow goes on past the end of the path, as it does not at a pole."""
-    beyond = path.box.clip(path.x + 0.01 * (path.x - path.points[0]))
-    return not path.objective.value(beyond) > path.value and bool((beyond != path.x).any())

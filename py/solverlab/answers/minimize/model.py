@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from solverlab.answers.minimize.objective import EPSILON, Array, Box
 
-
 Indices = NDArray[np.intp]
 
 

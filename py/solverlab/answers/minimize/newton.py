@@ -2,84 +2,18 @@
 
 import math
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from solverlab.answers.minimize.model import Model, curvature_weights, model_at
-from solverlab.answers.minimize.objective import EPSILON, Array, Box, Objective
+from solverlab.answers.minimize.objective import EPSILON, Array
+from solverlab.answers.minimize.path import Path, Rest
 from solverlab.answers.minimize.probe import slide
 from solverlab.work import Work
 
-FAR = 1e100
 _STEPS_A_TURN = 80
 _BLIND_STEPS = 10
 _NEGLIGIBLE = 1e-20
-
-
-class Path:
-    """The points of a descent so far, and their values."""
-
-    def __init__(
-        self, objective: Objective, box: Box, start: Array, *, searched: bool = False
-    ) -> None:
-        self.objective, self.box = objective, box
-        # Whether a search of the whole box chose the start, so that the box gives the scale.
-        self.searched = searched
-        self.points = [start]
-        self.values = [objective.value(start)]
-
-    @property
-    def x(self) -> Array:
-        """The latest point."""
-        return self.points[-1]
-
-    @property
-    def value(self) -> float:
-        """The latest value."""
-        return self.values[-1]
-
-    @property
-    def travel(self) -> Array:
-        """How far each variable is from its start."""
-        travel: Array = np.abs(self.x - self.points[0])
-        return travel + (self.box.high - self.box.low) / 100 if self.searched else travel
-
-    @property
-    def fall(self) -> float:
-        """How far the value is below that at the start."""
-        return self.values[0] - self.value
-
-    @property
-    def units(self) -> Array:
-        """A length that is typical of each variable, for want of a better: how far it has come."""
-        travel = self.travel
-        guess = np.minimum(travel.max() or 1.0, self.box.high - self.box.low)
-        units: Array = np.where(travel > 1e3 * EPSILON * np.abs(self.x), travel, guess)
-        return np.maximum(units, 1e6 * EPSILON * np.abs(self.x) + 1e-200)
-
-    @property
-    def escaped(self) -> bool:
-        """Whether the point or its value is near the end of the floating-point numbers."""
-        return self.value < -1e290 or max(map(abs, self.x.tolist())) > FAR
-
-    def move(self, x: Array, value: float) -> None:
-        """Go on to another point."""
-        self.points.append(x)
-        self.values.append(value)
-
-
-class Rest(NamedTuple):
-    """What the derivatives say of the point where a descent stopped."""
-
-    # The slope is zero and the curvature clearly positive, bounds aside.
-    firm: bool
-    # The size in each variable of the step that Newton's method would still take.
-    error: Array
-    # The principal axes as rows, the softest first.
-    axes: Array
-    # How far the value may be above the minimum, rounding aside.
-    slack: float = 0.0
 
 
 def descend(path: Path, steps: int, *, exactly: bool = True) -> Work[Rest | None]:
@@ -164,7 +98,7 @@ class _Region:
             trial = path.box.clip(path.x + step)
             expected = model.fall(trial - path.x)
             miss = abs(path.value - path.objective.value(trial) - expected)
-            return miss <= 0.01 * abs(expected) + 4 * noise, whole
+            return miss <= 0.1 * abs(expected) + 4 * noise, whole
 
         radius = model.steepness / model.stiffness / 256 if model.stiffness else 1e-12
         radius = min(max(radius, 1e-150), 1e150)
@@ -177,7 +111,8 @@ class _Region:
             radius *= 4 if held else 1
             if whole or not held:
                 break
-        return radius
+        # Several short steps can turn into a well that one long step would pass by.
+        return min(radius, model.step(radius)[1] / 8) or radius
 
     def _advance(self, model: Model) -> bool:
         """Take one step, shrinking the radius until one is good. False if there is none."""
@@ -231,14 +166,15 @@ class _Region:
         path = self.path
         step = trial - path.x
         path.move(trial, value)
-        if ratio > 1.1 or (ratio > 0.999 and not whole):  # Flatter than a bowl, so go on.
+        # Where it is flatter than a bowl, go on.
+        if len(path.points) > 4 and (ratio > 1.1 or (ratio > 0.999 and not whole)):
             further, lower = slide(path.objective, path.box, trial, value, step / 2)
             if lower < value:
                 path.move(further, lower)
         if ratio < 0.25:
             self.radius = length / 2
         elif ratio > 0.75:
-            self.radius = length * (4 if abs(ratio - 1) < 0.05 else 2)
+            self.radius = length * (4 if abs(ratio - 1) < 0.05 and len(path.points) > 4 else 2)
         self.last_length = length
         return not (whole and (np.abs(step) <= _NEGLIGIBLE * path.travel).all())
 

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -51,6 +52,12 @@ class Box:
     def clip(self, x: Array) -> Array:
         """The nearest point of the box."""
         return np.minimum(np.maximum(x, self.low), self.high) if self.limits else x
+
+    def around(self, x: Array, fraction: float) -> "Box":
+        """The part of the box that is within a fraction of its width from x."""
+        near, reach = copy(self), fraction * self.high - fraction * self.low
+        near.low, near.high = self.clip(x - reach), self.clip(x + reach)
+        return near
 
     def blocks(self, x: Array, direction: Array) -> NDArray[np.bool_]:
         """Which variables are on a bound that the direction would take them through."""

@@ -11,8 +11,8 @@ from solverlab.answers.minimize.branch import Branches
 from solverlab.answers.minimize.dice import Dice
 from solverlab.answers.minimize.formulas import FormulaObjective, signed_terms
 from solverlab.answers.minimize.local import settle
-from solverlab.answers.minimize.newton import Path
 from solverlab.answers.minimize.objective import Array, Bounds, Box, quietly
+from solverlab.answers.minimize.path import Path
 from solverlab.answers.minimize.result import Kind, Minimum
 from solverlab.answers.minimize.search import conclude, sample
 from solverlab.formula.interval import interval_function
@@ -22,6 +22,7 @@ from solverlab.outcomes import Outcome
 from solverlab.work import Work
 
 TOLERANCE = 1e-6
+_BOTTOMLESS = {Kind.POLE, Kind.OVERFLOW}
 _BUDGET = 60_000_000  # Interval operations.
 _DEADLINE = 30.0  # Seconds, for a machine far slower than the budget allows for.
 
@@ -61,6 +62,7 @@ class _Part:
     def prove(self, tolerance: float, budget: float, deadline: float) -> Work[float]:
         """A sure lower bound on the part, as high as the budget allows."""
         branches, target = self.branches, self.target(tolerance)
+        branches.rule_out(target)
         while len(branches.floors) and branches.cost < budget and time.monotonic() < deadline:
             x, ceiling = branches.refine(target)
             if ceiling < self.value - tolerance / 4:
@@ -70,7 +72,7 @@ class _Part:
                     self.x, self.value, self.improved = path.x, path.value, True
                     target = min(target, self.target(tolerance))
                     branches.rule_out(target)
-                if ending.kind in {Kind.POLE, Kind.UNBOUNDED}:
+                if ending.kind in _BOTTOMLESS:
                     return -math.inf
             yield None
         self.settled = branches.floor() >= target
@@ -78,7 +80,7 @@ class _Part:
 
 
 def _prove(objective: FormulaObjective, box: Box, found: Minimum) -> Work[Minimum]:
-    if found.kind in {Kind.POLE, Kind.UNBOUNDED}:
+    if found.kind in _BOTTOMLESS:
         return found
     x = np.array([found.at[name] for name in objective.names])
     trees = _separate(objective.tree)
@@ -109,7 +111,7 @@ def _with_gap(found: Minimum, gap: float, settled: bool, improved: bool) -> Mini
     shown = TOLERANCE if gap <= TOLERANCE else float(plain(gap * 1.1, 2))
     claim = f"no point within the bounds is {lower} by more than"
     if settled and gap <= max(TOLERANCE, 1e-11 * abs(found.value)):
-        note = f"Proven: {claim} {plain(shown)}."
+        note = f"Proven: {claim} {short(shown)}."
         extra = " The proof found this point, which the search had missed." if improved else ""
         return replace(found, note=note + extra, proven=True)
     if not math.isfinite(gap):

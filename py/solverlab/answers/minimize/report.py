@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solverlab.answers.minimize.newton import Path, rest_at
+from solverlab.answers.minimize.newton import rest_at
 from solverlab.answers.minimize.objective import EPSILON, Array
+from solverlab.answers.minimize.path import Path
 from solverlab.answers.minimize.probe import Ground
 from solverlab.answers.minimize.result import Kind, Minimum, headline, sure_digits, tidiest
 from solverlab.answers.minimize.survey import Survey
@@ -38,7 +39,11 @@ def report(path: Path, ending: Ending, note: str = "") -> Minimum:
         errors = np.maximum(errors, 1e-12 * path.travel)
     if kind in _FOUND:
         errors = np.where(_specks(path), np.abs(x), errors)
-        x, value, kind = _tidy(path, kind, errors, value_error)
+        roundest = _roundest(path, errors)
+        if _is_unreached(path, kind, errors, value_error):
+            kind, errors = Kind.UNREACHED, errors + 1e-10 * path.units
+        elif objective.value(roundest) <= value + min(value_error, 4 * objective.noise(x)):
+            x, value = roundest, objective.value(roundest)
     value = objective.sign * (value + objective.offset) + 0.0
     names, change = objective.names, float(path.travel.max())
     texts = (sure_digits(*pair, change) for pair in zip(x.tolist(), errors.tolist(), strict=True))
@@ -77,32 +82,35 @@ def _specks(path: Path) -> list[bool]:
     ]
 
 
-def _tidy(path: Path, kind: Kind, errors: Array, value_error: float) -> tuple[Array, float, Kind]:
-    """The roundest point within the errors, if it is as low. A jump or hole there shows now."""
-    objective, box = path.objective, path.box
+def _roundest(path: Path, errors: Array) -> Array:
+    box = path.box
     x = box.clip(np.array(list(map(tidiest, path.x.tolist(), errors.tolist()))))
-    x = np.where((path.x == box.low) | (path.x == box.high), path.x, x)
-    value = objective.value(x)
-    if value <= path.value + min(value_error, 4 * objective.noise(path.x)):
-        return x, value, kind
-    is_round = all(float(f"{number:.7g}") == number for number in x.tolist())
-    if is_round and kind is not Kind.VALLEY and (errors <= 1e-5 * path.units).all():
-        hole = math.isnan(value) and kind is not Kind.EDGE
-        if hole or (objective.rough and value > path.value + 1e-3 * path.fall + value_error):
-            return path.x, path.value, Kind.UNREACHED
-    return path.x, path.value, kind
+    return np.where((path.x == box.low) | (path.x == box.high), path.x, x)
+
+
+def _is_unreached(path: Path, kind: Kind, errors: Array, value_error: float) -> bool:
+    """Whether the function falls all the way to a round point, and has a jump or a hole there."""
+    x = _roundest(path, np.minimum(errors + 1e-10 * path.units, 1e-5 * path.units))
+    if kind is Kind.VALLEY or any(float(f"{number:.7g}") != number for number in x.tolist()):
+        return False
+    value, level = path.objective.value(x), path.value + value_error + 1e-9 * path.fall
+    halfway = (x + path.x) / 2
+    if not (path.objective.value(halfway) <= level or np.allclose(x, path.x, 4 * EPSILON, 0)):
+        return False
+    if math.isnan(value):
+        return kind is not Kind.EDGE
+    return path.objective.rough and value > level + 1e-3 * path.fall
 
 
 def start_note(path: Path) -> Work[str]:
     """A remark if the start is a level point but no minimum, where slope alone would stop."""
-    objective, start = path.objective, path.points[0]
-    if not path.value < path.values[0]:
+    objective, start = path.objective, path.x
+    if not math.isfinite(path.value):
         return ""
     gradient, hessian = objective.slopes(start)
     if not (np.abs(gradient) <= 16 * EPSILON * (np.abs(hessian) @ np.abs(start))).all():
         return ""
-    here = Path(objective, path.box, start)
-    survey = Survey(here, rest_at(here)._replace(firm=False))
+    survey = Survey(path, rest_at(path)._replace(firm=False))
     yield from survey.explore(1e-12)
     grounds = {sight.ground for sight in survey.sights()}
     if Ground.LOWER not in grounds:

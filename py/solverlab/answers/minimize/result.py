@@ -20,6 +20,7 @@ class Kind(StrEnum):
     ASYMPTOTE = "asymptote"
     UNBOUNDED = "unbounded"
     POLE = "pole"
+    OVERFLOW = "overflow"
     RUNAWAY = "runaway"  # Far away and still falling.
     UNFINISHED = "unfinished"
     UNDEFINED = "undefined"
@@ -34,6 +35,7 @@ _OUTCOMES = {
     Kind.ASYMPTOTE: Outcome.DIVERGED,
     Kind.UNBOUNDED: Outcome.DIVERGED,
     Kind.POLE: Outcome.DIVERGED,
+    Kind.OVERFLOW: Outcome.DIVERGED,
     Kind.RUNAWAY: Outcome.DIVERGED,
     Kind.UNFINISHED: Outcome.OUT_OF_STEPS,
     Kind.UNDEFINED: Outcome.UNDEFINED,
@@ -51,6 +53,8 @@ _HEADLINES = {
     "and never reaches it.",
     Kind.UNBOUNDED: "No {minimum}: the function {falls} without limit {heading}.",
     Kind.POLE: "No {minimum}: the function {falls} without limit near {point}.",
+    Kind.OVERFLOW: "No {minimum} found: near {point} the function {falls} past the largest "
+    "number that can be stored.",
     Kind.RUNAWAY: "No {minimum} found: the function keeps {falling} {heading}, past {value}.",
     Kind.UNFINISHED: "No {minimum} found: the function was still {falling} at {point}, "
     "where it is {value}.",

@@ -1,7 +1,7 @@
 """The lowest point that can be found in a box: sample, evolve, scan each variable, and polish."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +10,9 @@ from solverlab.answers.minimize.dice import Dice
 from solverlab.answers.minimize.formulas import FormulaObjective
 from solverlab.answers.minimize.islands import Islands, costs
 from solverlab.answers.minimize.local import settle
-from solverlab.answers.minimize.newton import Path, descend
+from solverlab.answers.minimize.newton import descend
 from solverlab.answers.minimize.objective import Array, Bounds, Box, Objective, quietly
+from solverlab.answers.minimize.path import Path
 from solverlab.answers.minimize.report import report
 from solverlab.answers.minimize.result import Kind, Minimum
 from solverlab.formula.tree import Node
@@ -53,6 +54,9 @@ def _search(objective: Objective, box: Box, dice: Dice, hint: Array | None) -> W
     islands.keep(1)
     leads += list(islands.points[:, islands.values[:, 0].argsort(kind="stable"), 0].T)
     best = yield from _best_polished(objective, box, leads if hint is None else [*leads, hint])
+    best = yield from _best_polished(
+        objective, box, [best, *_nearby_trends(objective, box, dice, best)]
+    )
     for _ in range(4):
         scanned = yield from _scan(objective, box, dice, best)
         if scanned is best:
@@ -93,6 +97,14 @@ def _bottom_of_trend(box: Box, points: Array, values: Array) -> Array:
     return box.clip(middle + half * np.nan_to_num(bottom))
 
 
+def _nearby_trends(objective: Objective, box: Box, dice: Dice, x: Array) -> Iterator[Array]:
+    """The bottoms of the trends in ever smaller boxes around x."""
+    for fraction in (1 / 8, 1 / 32):
+        near = box.around(x, fraction)
+        points = sample(near, dice, _SAMPLES)
+        yield _bottom_of_trend(near, points, costs(objective, points))
+
+
 def _best_polished(objective: Objective, box: Box, leads: list[Array]) -> Work[Array]:
     """The lowest point that a short descent reaches from any lead."""
     best, lowest = leads[0], math.inf
@@ -102,7 +114,7 @@ def _best_polished(objective: Objective, box: Box, leads: list[Array]) -> Work[A
             continue
         path = Path(objective, box, lead)
         if math.isfinite(path.value):
-            yield from descend(path, 12, exactly=False)
+            yield from descend(path, 12 if objective.kinked else 30, exactly=False)
         seen += [lead, path.x]
         if path.value < lowest:
             best, lowest = path.x, path.value

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from solverlab.answers.minimize.newton import Path, Rest
 from solverlab.answers.minimize.objective import EPSILON, Array
+from solverlab.answers.minimize.path import Path, Rest
 from solverlab.answers.minimize.probe import Ground, Sight, look, scattered
 from solverlab.work import Work
 
@@ -87,11 +87,9 @@ class Survey:
         """The way along which the function only nears its limit, as exp(-x) does, if it does."""
         if self.rest.firm or any(self.reach(sight) < 1e-3 for sight in self.sights(Ground.LOWER)):
             return None
-        for pair in self.pairs:
-            for onward, back in (pair, pair[::-1]):
-                endless = onward.ground in {Ground.LEVEL, Ground.UNDEFINED} and self.is_flat(onward)
-                if endless and back.ground is not Ground.LEVEL and self._fades(onward.offset):
-                    return onward.offset
+        for onward in self.sights(Ground.LEVEL, Ground.UNDEFINED):
+            if self.is_flat(onward) and self._fades(onward.offset):
+                return onward.offset
         return None
 
     def _fades(self, onward: Array) -> bool:
@@ -120,6 +118,8 @@ class Survey:
     def error(self) -> Array:
         """How far each variable could be from the true minimum."""
         error = 4 * self.rest.error + 3 * self.scatter + 2 * EPSILON * np.abs(self.x)
+        if len(error) > 1 and self.is_edge():  # Rounding is magnified along a curved edge.
+            error = error + 1e-4 * self.units
         if not self.rest.firm:
             for sight in self.sights(Ground.HIGHER, Ground.UNDEFINED):
                 if not self.is_flat(sight):
