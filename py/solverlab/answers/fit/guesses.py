@@ -1,0 +1,201 @@
+"""Starting guesses, drawn so that every part of the model does something across the data.
+
+The model is walked from the top with a wanted size. An exponent should change by about 1 between
+two probe points; the terms of a sum should rival each other, or cancel at a point; a product hands
+the size that it still lacks to its last factor. Every size comes from the data, so the guesses
+change with the data's units just as the best fit does.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from solverlab.answers.fit.doubled import Array
+from solverlab.answers.fit.projection import Projection
+from solverlab.answers.fit.structure import RESULT, isolate, uses
+from solverlab.answers.fit.survey import Survey
+from solverlab.formula.numeric import array_function
+from solverlab.formula.tree import E, Node, add, names
+
+_SIZE_KEEPING = {"neg", "abs", "relu", "max", "min"}
+
+
+@np.errstate(all="ignore")
+def guess(projection: Projection, survey: Survey, count: int, kept: Mapping[str, float]) -> Array:
+    """Candidates (across) for the nonlinear parameters (down), all sharing the `kept` values."""
+    draw = _Draw(projection, survey, count, kept)
+    *bases, rest = projection.parts
+    for basis in sorted(bases, key=lambda tree: -len(names(tree))):
+        draw.move_probes()
+        draw.size(basis, None)
+    draw.move_probes()
+    heights = np.abs(survey.rows.target)
+    draw.size(rest, heights.max() * draw.dice.scales(count, 0.1, 2))
+    found = np.array([draw.known.get(p, draw.plain()) for p in projection.nonlinear])
+    return _within_bounds(found, projection, survey)
+
+
+def _within_bounds(found: Array, projection: Projection, survey: Survey) -> Array:
+    for row, low, high in zip(found, projection.low[:, 0], projection.high[:, 0], strict=True):
+        outside = (row < low) | (row > high)
+        if np.isfinite(high - low):
+            row[outside] = survey.dice.uniform(int(outside.sum()), low, high)
+        else:
+            row[outside] = 2 * np.clip(row[outside], low, high) - row[outside]
+    return found
+
+
+class _Draw:
+    """One batch of guesses in the making."""
+
+    def __init__(
+        self, projection: Projection, survey: Survey, count: int, kept: Mapping[str, float]
+    ) -> None:
+        self.survey, self.dice, self.count = survey, survey.dice, count
+        self.columns = survey.names
+        self.open = set(projection.nonlinear) - set(kept)
+        self.known: dict[str, Array] = {p: np.full(count, value) for p, value in kept.items()}
+        pairs = zip(projection.waves, projection.fastest, strict=True)
+        self.waves = {wave.angle: (wave.column, fastest) for wave, fastest in pairs}
+
+    def move_probes(self) -> None:
+        """Choose new probe points, so that the next term finds a feature of its own."""
+        self.known.update(self.survey.probes(self.count))
+
+    def plain(self) -> Array:
+        """Values for a pure number about which nothing is known."""
+        return self.dice.signs(self.count) * self.dice.scales(self.count, 0.1, 10)
+
+    def chance(self, share: float, one: Array, other: Array) -> Array:
+        return np.where(self.dice.uniform(self.count) < share, one, other)
+
+    def value(self, node: Node) -> Array:
+        """The node at the two probe points of each candidate."""
+        used = names(node)
+        found = array_function(node, used)(*(self.known[name] for name in used))
+        return np.broadcast_to(found, (2, self.count))
+
+    def measure(self, values: Array, change: bool) -> Array:
+        measured: Array = np.abs(values[1] - values[0] if change else values[1])
+        return measured
+
+    def aim(self, node: Node, target: Array) -> None:
+        """Give a node that holds no data the target value."""
+        *others, last = uses(node, self.open)
+        self.known.update({p: self.plain() for p in others})
+        self.open -= {*others, last}
+        self.known[last] = self.plain()
+        if (inverse := isolate(node, last)) is not None:
+            for signed in (-target, target):  # A square can take only one of the two.
+                self.known[RESULT] = signed
+                found = self.value(inverse)[0]
+                self.known[last] = np.where(np.isfinite(found), found, self.known[last])
+
+    def size(self, node: Node, want: Array | None, *, change: bool = False) -> None:
+        """Set the node's open parameters so that its size, or else its change, is about `want`."""
+        if not uses(node, self.open):
+            return
+        if not uses(node, self.columns):
+            self.aim(node, self.plain() if want is None else want * self.dice.signs(self.count))
+        elif node.op == "add":
+            self.balance(node, want, change)
+        elif node.op in {"mul", "div"}:
+            self.product(node, want, change)
+        elif node.op == "pow":
+            self.power(node.args[0], node.args[1], want)
+        elif node.op == "sqrt":
+            self.size(node.args[0], None if want is None else want**2)
+        elif node.op in _SIZE_KEEPING:
+            self.among(node.args, want, change)
+        else:
+            for argument in node.args:
+                self.argument(node.op, argument, want)
+
+    def among(self, args: tuple[Node, ...], want: Array | None, change: bool) -> None:
+        """Make the arguments of a minimum or maximum meet somewhere."""
+        first, *others = sorted(args, key=lambda arg: not uses(arg, self.columns))
+        self.size(first, want, change=change)
+        for other in others:
+            self.size(other, np.abs(self.value(first)[0]))
+
+    def argument(self, function: str, node: Node, want: Array | None) -> None:
+        """Make a function's argument, a pure number, cover a telling stretch."""
+        if node in self.waves:
+            column, fastest = self.waves[node]
+            speeds = self.survey.speeds(column, fastest, self.count)
+            self.size(node, speeds * self.measure(self.known[column], True), change=True)
+        elif function.startswith(("ln", "log")):
+            self.size(node, self.dice.scales(self.count, 0.1, 100))
+        elif function == "exp" and want is not None and node.op == "add":
+            self.balance(node, self.dice.scales(self.count, 0.2, 5), True, np.log(want))
+        else:
+            self.size(node, self.dice.scales(self.count, 0.2, 5), change=True)
+
+    def power(self, base: Node, exponent: Node, want: Array | None) -> None:
+        if not uses(exponent, self.columns):
+            self.size(exponent, None)
+            self.size(base, None if want is None else want ** (1 / self.value(exponent)[0]))
+            return
+        if uses(base, self.open) and not uses(base, self.columns):
+            self.size(exponent, None)
+            self.aim(base, np.exp(self.plain() / self.measure(self.value(exponent), True)))
+        self.size(base, None)
+        self.argument("exp", exponent, want if base is E else None)
+
+    def product(self, node: Node, want: Array | None, change: bool) -> None:
+        """Shape the factors that hold data first; then one factor makes up the size."""
+        factors = sorted(_factors(node), key=lambda pair: self.lateness(pair[0]))
+        for index, (factor, sign) in enumerate(factors):
+            others = factors[:index] + factors[index + 1 :]
+            if want is None or any(uses(other, self.open) for other, _ in others):
+                self.size(factor, None)
+            elif uses(factor, self.open):
+                rest = np.prod([self.value(other) ** power for other, power in others], axis=0)
+                varies = bool(uses(factor, self.columns))
+                lacking = want / self.measure(rest, change and not varies)
+                self.size(factor, lacking**sign, change=change and varies and sign > 0)
+
+    def lateness(self, factor: Node) -> int:
+        if not uses(factor, self.columns):
+            return 2
+        if factor.op == "pow":
+            return int(not uses(factor.args[1], self.columns))
+        return int(factor.op in {"add", "sqrt"})
+
+    def balance(
+        self, node: Node, want: Array | None, change: bool, level: Array | float = 0.0
+    ) -> None:
+        """Make the terms of a sum rival each other, and place its constant term."""
+        varying = [term for term in node.args if uses(term, self.columns)]
+        for term in sorted(varying, key=lambda term: bool(uses(term, self.open))):
+            if not uses(term, self.open):
+                continue
+            settled = [t for t in (varying if change else node.args) if not uses(t, self.open)]
+            size = want
+            if settled:
+                rival = self.measure(self.value(add(*settled)), change)
+                rival = rival * self.dice.scales(self.count, 0.1, 10)
+                size = rival if want is None else self.chance(0.5, rival, want)
+            self.size(term, size, change=change)
+        if uses(node, self.open):
+            constant = add(*(term for term in node.args if uses(term, self.open)))
+            rest = self.value(add(*(term for term in node.args if not uses(term, self.open))))
+            self.aim(constant, self.offset(rest, change, level))
+
+    def offset(self, rest: Array, change: bool, level: Array | float) -> Array:
+        """A constant to add to the rest: one that cancels it at or near a probe, or rivals it."""
+        dice, count = self.dice, self.count
+        if change:
+            return np.asarray(level - rest[0] + dice.uniform(count, -3, 3))
+        beside = self.measure(rest, True) * dice.signs(count) * dice.scales(count, 0.3, 30)
+        rival = rest[1] * dice.signs(count) * dice.scales(count, 0.03, 30)
+        return self.chance(0.5, -rest[0], self.chance(0.35, beside - rest[0], rival))
+
+
+def _factors(node: Node, sign: int = 1) -> list[tuple[Node, int]]:
+    """The factors of a product, each with 1, or with -1 if it divides."""
+    if node.op in {"mul", "neg"}:
+        return [pair for arg in node.args for pair in _factors(arg, sign)]
+    if node.op == "div":
+        return _factors(node.args[0], sign) + _factors(node.args[1], -sign)
+    return [(node, sign)]

@@ -1,0 +1,109 @@
+"""Where the data have features, to aim a search: telling rows, lengths and frequencies."""
+
+import math
+from random import Random
+
+import numpy as np
+
+from solverlab.answers.fit.doubled import Array
+from solverlab.answers.fit.problem import Problem, Rows
+
+_MOST_BINS = 2**18
+_PEAKS = 12
+
+
+class Dice:
+    """Seeded random arrays that are the same in every release of numpy."""
+
+    def __init__(self, seed: int) -> None:
+        self._random = Random(seed)
+
+    def uniform(self, count: int, low: float = 0.0, high: float = 1.0) -> Array:
+        """Numbers spread evenly between the limits."""
+        bits = np.frombuffer(self._random.randbytes(4 * count), dtype="<u4")
+        return np.asarray(low + (bits + 0.5) * ((high - low) / 2.0**32))
+
+    def scales(self, count: int, low: float, high: float) -> Array:
+        """Numbers whose logarithms are spread evenly."""
+        return np.exp(self.uniform(count, math.log(low), math.log(high)))
+
+    def signs(self, count: int) -> Array:
+        """Plus or minus one, leaning to plus as people's formulas do."""
+        return np.where(self.uniform(count) < 0.6, 1.0, -1.0)
+
+
+class Survey:
+    """The rows in order of the first column, and which of them matter most to a fit."""
+
+    def __init__(self, problem: Problem, dice: Dice) -> None:
+        self.names, self.dice = problem.columns, dice
+        self.rows = problem.rows.take(np.argsort(problem.rows.columns[0], kind="stable"))
+        self._places = np.arange(len(self.rows.target), dtype=float)
+        middle = np.sort(self.rows.thinned(999).target)
+        self._height = (self.rows.target - middle[len(middle) // 2]) * self.rows.weight
+        self.study(None)
+
+    def study(self, misfit: Array | None) -> None:
+        """Look from now on at what a fit left unexplained, or with None at the data alone."""
+        self._signal = self._height if misfit is None else misfit
+        self._spectra: dict[tuple[str, float], tuple[Array, Array]] = {}
+        self._shares = (_shares(self._height) + _shares(self._signal) + 1 / len(self._places)) / 3
+        self._running = np.cumsum(self._shares)
+
+    def sample(self, size: int) -> Rows:
+        """Rows that stand for the table: more where it has features, weighted to make up for it."""
+        if len(self._places) <= size:
+            return self.rows
+        marks = (np.arange(size) + self.dice.uniform(size)) * (self._running[-1] / size)
+        index = np.searchsorted(self._running, marks)
+        rows = self.rows.take(index)
+        return rows._replace(weight=rows.weight / np.sqrt(self._shares[index] * size))
+
+    def probes(self, count: int) -> dict[str, Array]:
+        """Pairs of points, by column: one at a likely feature, one anywhere from near it to far."""
+        dice, last = self.dice, len(self._places) - 1
+        anchor = np.searchsorted(self._running, dice.uniform(count) * self._running[-1])
+        anchor = np.clip(anchor + dice.uniform(count, -0.5, 0.5), 0, last)
+        reach = last * float(max(last, 2)) ** -(dice.uniform(count) ** 2)
+        reach *= np.where(dice.uniform(count) * last < anchor, -1, 1)
+        places = np.array([anchor, np.clip(anchor + reach, 0, last)])
+        pairs = zip(self.names, self.rows.columns, strict=True)
+        return {name: np.interp(places, self._places, column) for name, column in pairs}
+
+    def speeds(self, name: str, fastest: float, count: int) -> Array:
+        """Angular frequencies along a column: most from peaks of the spectrum, the rest blind."""
+        column, dice = self.rows.columns[self.names.index(name)], self.dice
+        span = float(np.ptp(column)) or 1.0
+        if (name, fastest) not in self._spectra:
+            signal = self._signal * self.rows.weight
+            self._spectra[name, fastest] = _peaks(
+                (column - column.min()) / span, signal, fastest * span
+            )
+        peaks, running = self._spectra[name, fastest]
+        heard = peaks[np.searchsorted(running, dice.uniform(count) * running[-1])]
+        heard = heard + dice.uniform(count, -1, 1) * dice.scales(count, 0.3, 6)
+        blind = dice.scales(count, 0.5, max(fastest * span, 1))
+        return np.minimum(np.where(dice.uniform(count) < 0.7, heard, blind) / span, fastest * 0.999)
+
+
+@np.errstate(all="ignore")
+def _shares(signal: Array) -> Array:
+    power = (signal / np.abs(signal).max()) ** 2
+    total = power.sum()
+    return power / total if total > 0 else np.full(len(signal), 1 / len(signal))
+
+
+def _peaks(places: Array, signal: Array, fastest: float) -> tuple[Array, Array]:
+    """The strongest angular frequencies over places from 0 to 1, and their running strength."""
+    centered = places - places.mean()
+    signal = signal / (np.abs(signal).max() or 1)
+    signal = signal - signal.mean() - centered * (centered @ signal / (centered @ centered or 1))
+    bins = int(min(max(fastest, 16), _MOST_BINS))
+    size = 4 << bins.bit_length()
+    binned = np.bincount(np.rint(places * bins).astype(np.intp), signal)
+    speeds = np.arange(size // 2 + 1) * (2 * math.pi * bins / size)
+    height = np.abs(np.fft.rfft(binned, size))[speeds <= max(fastest, 4)]
+    padded = np.concatenate([[0], height, [0]])
+    tops = np.flatnonzero((height >= padded[:-2]) & (height >= padded[2:]))
+    tops = tops[np.argsort(-height[tops])[:_PEAKS]]
+    return speeds[tops].astype(float), np.cumsum(height[tops] ** 2)

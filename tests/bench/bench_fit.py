@@ -1,0 +1,165 @@
+"""Fitting, beside SciPy in the same run: NIST's sets, generated problems, large tables."""
+
+import json
+import math
+import statistics
+import time
+import tracemalloc
+import warnings
+from pathlib import Path
+
+import numpy as np
+from fit_problems import FAMILIES, generate
+from scipy.optimize import curve_fit, least_squares
+
+import solverlab as sl
+from solverlab.answers.fit.reading import pose, read_model
+
+REFERENCE = Path(__file__).resolve().parents[3] / "shared" / "reference"
+
+
+def timed(function, *args, **options):
+    began = time.perf_counter()
+    return function(*args, **options), time.perf_counter() - began
+
+
+def digits(found, certified, cap):
+    worst = max(abs(found[name] - value) / (abs(value) or 1) for name, value in certified.items())
+    return max(0.0, -math.log10(max(worst, 10.0**-cap))) if math.isfinite(worst) else 0.0
+
+
+def ours(**options):
+    def solve(model, table, start):
+        found = sl.fit(model, table, start, **options)
+        return found.parameters, found.errors, found.rss, found.outcome == "converged"
+
+    return solve
+
+
+def theirs(routine):
+    """A SciPy routine on our compiled model, from all ones if there is no start."""
+
+    def solve(model, table, start):
+        problem = pose(read_model(model, table), table).problem
+        names, rows = problem.parameters, problem.rows
+
+        def curve(_, *point):
+            return problem.curve(dict(zip(names, point, strict=True)), rows.columns)
+
+        first = [(start or {}).get(name, 1.0) for name in names]
+        try:
+            point, errors, success = routine(curve, rows.target, first)
+        except (RuntimeError, ValueError, np.linalg.LinAlgError):
+            point, errors, success = first, [math.nan] * len(names), False
+        rss = float(np.sum((rows.target - curve(None, *point)) ** 2))
+        return *(dict(zip(names, row, strict=True)) for row in (point, errors)), rss, success
+
+    return solve
+
+
+def by_curve_fit(curve, target, first):
+    point, covariance = curve_fit(curve, np.arange(len(target)), target, first)
+    return point, np.sqrt(np.diag(covariance)), True
+
+
+def by_least_squares(curve, target, first):
+    tight = dict.fromkeys(("ftol", "xtol", "gtol"), 1e-15)
+    found = least_squares(lambda p: curve(None, *p) - target, first, max_nfev=5000, **tight)
+    variance = 2 * found.cost / (len(target) - len(first))
+    return found.x, np.linalg.norm(np.linalg.pinv(found.jac), axis=1) * variance**0.5, found.success
+
+
+SOLVERS = {
+    "`sl.fit`": ours(),
+    "`curve_fit`": theirs(by_curve_fit),
+    "`least_squares`, tight": theirs(by_least_squares),
+}
+
+
+def table(title, header, rows):
+    print(f"\n### {title}\n")
+    for row in (header, ["---"] * len(header), *rows):
+        print("|", " | ".join(map(str, row)), "|")
+
+
+def without_start(title, cases):
+    rows = []
+    for label, solve in SOLVERS.items():
+        runs = [(*timed(solve, model, data, None), goal) for model, data, goal in cases]
+        solved = sum(found[2] <= goal for found, _, goal in runs)
+        false = sum(found[3] and not found[2] <= goal for found, _, goal in runs)
+        times = [1e3 * seconds for _, seconds, _ in runs]
+        spent = f"{statistics.median(times):.0f}", f"{max(times):.0f}"
+        rows.append((label, f"{solved} of {len(cases)}", false, *spent))
+    table(title, ("Routine", "Solved", "Success claimed wrongly", "Median ms", "Worst ms"), rows)
+
+
+def from_starts(sets):
+    rows = []
+    for label, solve in {"`sl.fit`, `search=False`": ours(search=False), **SOLVERS}.items():
+        runs = [(s, solve(s["model"], s["columns"], start)) for s in sets for start in s["starts"]]
+        values = [digits(found[0], s["certified"], 11) for s, found in runs]
+        errors = [
+            digits(found[1], s["certified_stderr"], 11)
+            for s, found in runs
+            if s["name"] != "Lanczos1"  # Its residuals are rounding noise.
+        ]
+        good = (f"{sum(d >= n for d in ds)} of {len(ds)}" for ds, n in ((values, 8), (errors, 6)))
+        rows.append((label, *good, f"{min(values):.1f}"))
+    header = ("Routine", "Parameters to 8 digits", "Standard errors to 6", "Worst digits")
+    table("NIST nonlinear, from NIST's starts", header, rows)
+
+
+def by_lstsq(model, data):
+    problem = pose(read_model(model, data), data).problem
+    design = problem.slopes(dict.fromkeys(problem.parameters, 0.0), problem.rows.columns).T
+    return dict(
+        zip(problem.parameters, np.linalg.lstsq(design, problem.rows.target)[0], strict=True)
+    )
+
+
+def linear(sets):
+    rows = []
+    solvers = {"`sl.fit`": lambda *given: sl.fit(*given).parameters, "numpy `lstsq`": by_lstsq}
+    for label, solve in solvers.items():
+        found = [digits(solve(s["model"], s["columns"]), s["certified"], 15) for s in sets]
+        rows.append((label, f"{statistics.mean(found):.1f}", f"{min(found):.1f}"))
+    table("NIST linear", ("Routine", "Mean digits", "Worst digits"), rows)
+
+
+def decay_text(count):
+    x = np.linspace(0, 10, count)
+    y = 3 * np.exp(-x / 2) + 1 + np.random.default_rng(0).normal(0, 0.1, count)
+    return "x,y\n" + "\n".join(f"{a:.6f},{b:.6f}" for a, b in zip(x, y, strict=True))
+
+
+def large():
+    rows = []
+    for count in (10_000, 100_000, 1_000_000):
+        data, reading = timed(sl.read_table, decay_text(count))
+        times = [timed(SOLVERS[s], "y = a exp(-x/b) + c", data, None)[1] for s in list(SOLVERS)[:2]]
+        tracemalloc.start()
+        sl.fit("y = a exp(-x/b) + c", data)
+        peak = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        rows.append((f"{count:,}", *(f"{1e3 * t:.0f}" for t in (reading, *times)), f"{peak:.0f}"))
+    header = ("Rows", "Read, ms", "`sl.fit`, ms", "`curve_fit`, ms", "Peak MB of `sl.fit`")
+    table("Large tables: a exp(-x/b) + c with no start", header, rows)
+
+
+def main():
+    warnings.simplefilter("ignore")
+    sets = json.loads((REFERENCE / "fits.json").read_text())
+    nonlinear = [s for s in sets if s["kind"] == "nonlinear"]
+    goals = [(s["model"], s["columns"], s["certified_rss"] * (1 + 1e-6) + 1e-20) for s in nonlinear]
+    sl.fit(*goals[0][:2])  # Imports are not timed.
+    without_start("NIST nonlinear, no start", goals)
+    from_starts(nonlinear)
+    linear([s for s in sets if s["kind"] == "linear"])
+    generated = [generate(family, seed, 200) for family in FAMILIES for seed in range(1000, 1003)]
+    without_start("Generated problems at random scales, no start", generated)
+    large()
+
+
+if __name__ == "__main__":
+    main()
