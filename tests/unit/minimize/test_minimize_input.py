@@ -72,3 +72,8 @@ def test_the_start_may_be_left_out():
 def test_bad_input_is_explained(function, options, words):
     with pytest.raises(sl.InputError, match=words):
         sl.minimize(function, **options)
+
+
+def test_rounding_far_down_a_trough_is_not_taken_for_a_minimum():
+    found = sl.minimize(lambda x, y: x + (y - x) * (y - x), start={"x": 1, "y": 2})
+    assert found.outcome == "diverged"

@@ -68,8 +68,8 @@ def drift_down(path: Path, units: Array) -> Work[Rest | None]:
         cloud.learn(draws[:, order])
         best = points[np.argmin(np.where(np.isnan(values), math.inf, values))]
         value, idle = objective.value(best), idle + 1
-        if value < path.value:
-            idle = 0 if value < path.value - 4 * EPSILON * abs(value) else idle
+        if value < path.value and value < path.value - objective.noise(best):
+            idle = 0
             path.move(best, value)
         if path.escaped:
             return None

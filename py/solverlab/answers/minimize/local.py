@@ -14,7 +14,7 @@ from solverlab.answers.minimize.path import Path, Rest
 from solverlab.answers.minimize.probe import Ground, slide
 from solverlab.answers.minimize.report import Ending, report, start_note
 from solverlab.answers.minimize.result import Kind, Minimum
-from solverlab.answers.minimize.runaway import ran_off, still_falling
+from solverlab.answers.minimize.runaway import is_swamped, ran_off, still_falling
 from solverlab.answers.minimize.survey import Survey
 from solverlab.formula.tree import Node
 from solverlab.work import Work
@@ -22,6 +22,7 @@ from solverlab.work import Work
 _STEPS = 1600
 _STEPS_TO_MEET_A_KINK = 25
 _HOPS = 16
+_EXTRA_TRIES = 3  # For a descent that is slow, but shows no sign of running away.
 
 
 def local_minimum(
@@ -58,6 +59,8 @@ def settle(path: Path) -> Work[Ending]:
     for hop in range(_HOPS):
         rest = yield from _reach_bottom(path)
         if rest is None:
+            if hop < _EXTRA_TRIES and still_falling(path).kind is Kind.UNFINISHED:
+                continue
             break
         survey = Survey(path, rest)
         # A degenerate minimum always has lower ground very near, so each look starts further out.
@@ -113,6 +116,8 @@ def _by_values(path: Path, rest: Rest) -> Work[Rest | None]:
 
 def _judge_soft(path: Path, survey: Survey) -> Work[Ending | None]:
     """Name a place that curvature could not, or return None after moving to a lower one."""
+    if is_swamped(path, survey.noise):
+        return still_falling(path)
     if survey.is_edge() and not path.objective.rough:
         if (yield from _by_values(path, survey.rest)) is None:
             return still_falling(path)
@@ -123,7 +128,7 @@ def _judge_soft(path: Path, survey: Survey) -> Work[Ending | None]:
         level = yield from _try_valley(path, survey)
         if path.value < survey.value - survey.value_error():
             return None
-    if path.box.open_names and ran_off(path):
+    if path.box.open_names and ran_off(path, survey.noise):
         return Ending(Kind.ASYMPTOTE, survey, path.x - path.points[0])
     return Ending(Kind.VALLEY if level else Kind.EDGE if survey.is_edge() else Kind.MINIMUM, survey)
 

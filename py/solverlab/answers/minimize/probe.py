@@ -45,9 +45,24 @@ def look(
         if math.isnan(change):
             return Sight(Ground.UNDEFINED, point - x, change, strides)
         if abs(change) > noise and abs(change) > _noise_at(objective, point):
+            if strides > 2 and change > 1e6 * noise:  # A long stride may have passed over a dip.
+                point, change = _dip(objective, previous, point, value, noise) or (point, change)
             return Sight(Ground.HIGHER if change > 0 else Ground.LOWER, point - x, change, strides)
         previous, stride = point, 4 * stride
     return Sight(Ground.LEVEL, previous - x, 0.0, _RUNGS)
+
+
+def _dip(
+    objective: Objective, level: Array, higher: Array, value: float, noise: float
+) -> tuple[Array, float] | None:
+    """Lower ground where the level ground ends, and the change in value there, if there is any."""
+    for _ in range(12):
+        middle = (level + higher) / 2
+        change, least = objective.value(middle) - value, max(noise, _noise_at(objective, middle))
+        if change < -least:
+            return middle, change
+        level, higher = (middle, higher) if change <= least else (level, middle)
+    return None
 
 
 def _noise_at(objective: Objective, x: Array) -> float:

@@ -33,8 +33,10 @@ def report(path: Path, ending: Ending, note: str = "") -> Minimum:
     errors, value_error = np.zeros_like(x), ending.remaining
     if ending.survey:
         errors, value_error = ending.survey.error(), ending.survey.value_error()
-    if kind is Kind.ASYMPTOTE:
-        value_error += 1e-9 * path.fall
+    if kind is Kind.ASYMPTOTE and ending.heading is not None:
+        # What is still to come is of the order of the fall over the last tenth of the way.
+        way = ending.heading / np.abs(ending.heading).max() * path.travel.max()
+        value_error += min(1e-9 * path.fall, 20 * abs(objective.value(x - way / 10) - value))
     if kind is Kind.POLE:
         errors = np.maximum(errors, 1e-12 * path.travel)
     if kind in _FOUND:

@@ -12,12 +12,26 @@ def _distances(path: Path) -> list[float]:
     return distances
 
 
-def ran_off(path: Path) -> bool:
-    """Whether nearly all of the fall came early, and the path then went on vastly further."""
-    level = path.value + 1e-3 * max(path.fall, 0.0)
+def _lowest_within(path: Path, fraction: float) -> float:
+    """The lowest value that the path reached within a fraction of its final distance."""
     distances = _distances(path)
-    early = next(d for d, value in zip(distances, path.values, strict=True) if value <= level)
-    return distances[-1] > 1e4 * early > 0
+    pairs = zip(distances, path.values, strict=True)
+    return min(value for distance, value in pairs if distance <= fraction * distances[-1])
+
+
+def _start_size(path: Path) -> float:
+    return float(np.abs(path.points[0]).max()) or 1.0
+
+
+def is_swamped(path: Path, noise: float) -> bool:
+    """Whether the path went so far out that rounding stopped it, and not the function."""
+    return noise > 1e-6 * path.fall > 0 and _distances(path)[-1] > 1e9 * _start_size(path)
+
+
+def ran_off(path: Path, noise: float) -> bool:
+    """Whether nearly all of the fall came early, and the path then went on vastly further."""
+    late_fall = _lowest_within(path, 1e-4) - path.value
+    return noise < late_fall < 1e-3 * path.fall
 
 
 def still_falling(path: Path) -> Ending:
@@ -25,10 +39,10 @@ def still_falling(path: Path) -> Ending:
     distances, heading = _distances(path), path.x - path.points[0]
     if path.value < -1e290:
         return Ending(Kind.UNBOUNDED if _falls_on(path) else Kind.OVERFLOW, heading=heading)
-    start_size = np.abs(path.points[0]).max() or 1.0
+    start_size = _start_size(path)
     if distances[-1] < 30 * start_size or not path.box.open_names:
         return Ending(Kind.UNFINISHED)
-    before = min(v for d, v in zip(distances, path.values, strict=True) if d <= distances[-1] / 30)
+    before = _lowest_within(path, 1 / 30)
     share = (before - path.value) / (path.fall or 1.0)
     if share > 1e-2 and (path.escaped or distances[-1] > 1e12 * start_size):
         return Ending(Kind.UNBOUNDED, heading=heading)

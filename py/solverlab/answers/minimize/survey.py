@@ -121,9 +121,10 @@ class Survey:
         if len(error) > 1 and self.is_edge():  # Rounding is magnified along a curved edge.
             error = error + 1e-4 * self.units
         if not self.rest.firm:
+            doubt = 10 if self.path.objective.rough else 1  # Its noise may be only an estimate.
             for sight in self.sights(Ground.HIGHER, Ground.UNDEFINED):
                 if not self.is_flat(sight):
-                    error = np.maximum(error, np.abs(sight.offset))
+                    error = np.maximum(error, doubt * np.abs(sight.offset))
         return error
 
     def value_error(self) -> float:
@@ -131,4 +132,4 @@ class Survey:
         if self.rest.firm:
             return self.noise
         rises = [sight.change for sight in self.sights(Ground.HIGHER) if not self.is_flat(sight)]
-        return self.noise + min(*rises, 1e-9 * self.path.fall, math.inf)
+        return self.noise + min(min(rises, default=0.0), 1e-9 * self.path.fall)
