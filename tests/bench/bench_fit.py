@@ -13,6 +13,8 @@ from fit_problems import FAMILIES, generate
 from scipy.optimize import curve_fit, least_squares
 
 import solverlab as sl
+from harness.probe import browser_python
+from harness.tables import print_table
 from solverlab.answers.fit.reading import pose, read_model
 
 REFERENCE = Path(__file__).resolve().parents[3] / "shared" / "reference"
@@ -46,9 +48,12 @@ def theirs(routine):
         def curve(_, *point):
             return problem.curve(dict(zip(names, point, strict=True)), rows.columns)
 
+        def slopes(point):
+            return problem.slopes(dict(zip(names, point, strict=True)), rows.columns).T
+
         first = [(start or {}).get(name, 1.0) for name in names]
         try:
-            point, errors, success = routine(curve, rows.target, first)
+            point, errors, success = routine(curve, slopes, rows.target, first)
         except (RuntimeError, ValueError, np.linalg.LinAlgError):
             point, errors, success = first, [math.nan] * len(names), False
         rss = float(np.sum((rows.target - curve(None, *point)) ** 2))
@@ -57,14 +62,14 @@ def theirs(routine):
     return solve
 
 
-def by_curve_fit(curve, target, first):
+def by_curve_fit(curve, _slopes, target, first):
     point, covariance = curve_fit(curve, np.arange(len(target)), target, first)
     return point, np.sqrt(np.diag(covariance)), True
 
 
-def by_least_squares(curve, target, first):
+def by_least_squares(curve, slopes, target, first):
     tight = dict.fromkeys(("ftol", "xtol", "gtol"), 1e-15)
-    found = least_squares(lambda p: curve(None, *p) - target, first, max_nfev=5000, **tight)
+    found = least_squares(lambda p: curve(None, *p) - target, first, slopes, max_nfev=5000, **tight)
     variance = 2 * found.cost / (len(target) - len(first))
     return found.x, np.linalg.norm(np.linalg.pinv(found.jac), axis=1) * variance**0.5, found.success
 
@@ -72,14 +77,8 @@ def by_least_squares(curve, target, first):
 SOLVERS = {
     "`sl.fit`": ours(),
     "`curve_fit`": theirs(by_curve_fit),
-    "`least_squares`, tight": theirs(by_least_squares),
+    "`least_squares`, exact Jacobian, tight tolerances": theirs(by_least_squares),
 }
-
-
-def table(title, header, rows):
-    print(f"\n### {title}\n")
-    for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(map(str, row)), "|")
 
 
 def without_start(title, cases):
@@ -91,7 +90,9 @@ def without_start(title, cases):
         times = [1e3 * seconds for _, seconds, _ in runs]
         spent = f"{statistics.median(times):.0f}", f"{max(times):.0f}"
         rows.append((label, f"{solved} of {len(cases)}", false, *spent))
-    table(title, ("Routine", "Solved", "Success claimed wrongly", "Median ms", "Worst ms"), rows)
+    print_table(
+        title, ("Routine", "Solved", "Success claimed wrongly", "Median ms", "Worst ms"), rows
+    )
 
 
 def from_starts(sets):
@@ -107,7 +108,7 @@ def from_starts(sets):
         good = (f"{sum(d >= n for d in ds)} of {len(ds)}" for ds, n in ((values, 8), (errors, 6)))
         rows.append((label, *good, f"{min(values):.1f}"))
     header = ("Routine", "Parameters to 8 digits", "Standard errors to 6", "Worst digits")
-    table("NIST nonlinear, from NIST's starts", header, rows)
+    print_table("NIST nonlinear, from NIST's starts", header, rows)
 
 
 def by_lstsq(model, data):
@@ -124,7 +125,7 @@ def linear(sets):
     for label, solve in solvers.items():
         found = [digits(solve(s["model"], s["columns"]), s["certified"], 15) for s in sets]
         rows.append((label, f"{statistics.mean(found):.1f}", f"{min(found):.1f}"))
-    table("NIST linear", ("Routine", "Mean digits", "Worst digits"), rows)
+    print_table("NIST linear", ("Routine", "Mean digits", "Worst digits"), rows)
 
 
 def decay_text(count):
@@ -144,7 +145,28 @@ def large():
         tracemalloc.stop()
         rows.append((f"{count:,}", *(f"{1e3 * t:.0f}" for t in (reading, *times)), f"{peak:.0f}"))
     header = ("Rows", "Read, ms", "`sl.fit`, ms", "`curve_fit`, ms", "Peak MB of `sl.fit`")
-    table("Large tables: a exp(-x/b) + c with no start", header, rows)
+    print_table("Large tables: a exp(-x/b) + c with no start", header, rows)
+
+
+IN_BROWSER = """
+import time, solverlab as sl
+def attempt(model, table, goal):
+    began = time.perf_counter()
+    return sl.fit(model, table).rss <= goal, time.perf_counter() - began
+[attempt(*case) for case in data]
+"""
+
+
+def in_browsers(cases):
+    rows = []
+    for name in ("chromium", "firefox"):
+        with browser_python(name) as run:
+            run(IN_BROWSER, [case for case in cases if "sin" in case[0]])  # Loads the code.
+            solved, times = zip(*run(IN_BROWSER, cases), strict=True)
+        spent = (f"{1e3 * pick(times):.0f}" for pick in (statistics.median, max))
+        rows.append((name.title(), f"{sum(solved)} of {len(cases)}", *spent))
+    header = ("Browser", "Solved", "Median ms", "Worst ms")
+    print_table("NIST nonlinear, no start, in the browser", header, rows)
 
 
 def main():
@@ -159,6 +181,7 @@ def main():
     generated = [generate(family, seed, 200) for family in FAMILIES for seed in range(1000, 1003)]
     without_start("Generated problems at random scales, no start", generated)
     large()
+    in_browsers(goals)
 
 
 if __name__ == "__main__":

@@ -76,6 +76,7 @@ def test_an_ill_conditioned_polynomial_matches_exact_arithmetic():
         ("a cos(2 pi (x - x0)/T)", {"a": 2, "T": 3, "x0": -1}),
         ("a sin(w x + p)^2", {"a": 2, "w": 4, "p": 1}),
         (f"{PEAK} + b exp(-(x - n)^2/(2 u^2))", {"a": 1, "m": 3, "s": 0.4, "b": 2, "n": 7, "u": 1}),
+        ("a ((s/(1e-9 x))^12 - (s/(1e-9 x))^6)", {"a": 4, "s": 1.1e-9}),
         ("a ln(x - c) + b", {"a": 2, "b": 1, "c": 0.9}),
         ("a (1 + r)^x", {"a": 100, "r": 0.07}),
         ("a + b max(x - c, 0)", {"a": 1, "b": 2, "c": 6.1}),
@@ -109,6 +110,12 @@ def test_a_large_table_with_many_periods_in_epoch_time():
     assert found.outcome == "converged"
     assert found.parameters["omega"] == pytest.approx(1 / 300, rel=1e-4)
     assert abs(found.parameters["phi"]) <= math.pi
+
+
+def test_beats_are_found_though_neither_frequency_is_in_the_spectrum():
+    x = np.linspace(0, 100, 600)
+    found = fit("a sin(w x + p) cos(v x + q)", np.sin(4 * x + 1) * np.cos(0.2 * x + 2), x)
+    assert sorted(found.parameters[p] for p in "vw") == pytest.approx([0.2, 4])
 
 
 def test_a_narrow_peak_in_a_large_table_is_not_sampled_away():

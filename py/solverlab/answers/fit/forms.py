@@ -68,6 +68,7 @@ def _rearranged(projection: Projection, candidate: Array) -> Iterator[Array]:
     """The candidate with some signs changed, or with two features exchanged."""
     groups = [[projection.nonlinear.index(p) for p in group] for group in projection.groups]
     flips = {(place,) for place in range(len(candidate))} | {tuple(group) for group in groups}
+    flips.add(tuple(range(len(candidate))))
     flips |= {few for group in groups for n in (2, 3) for few in combinations(group[:6], n)}
     for places in sorted(flips):
         form = candidate.copy()
@@ -102,7 +103,7 @@ def _oddness(projection: Projection, values: Values, phases: list[_Phase]) -> tu
     costs = dict.fromkeys(nonlinear, 10)
     for p, part in zip(projection.linear, projection.parts, strict=False):
         costs[p] = 12 if uses(part, nonlinear) else 0
-    costs |= {p: 15 for wave in projection.waves for p in names(wave.speed)}
+    costs |= {p: 1000 for wave in projection.waves for p in names(wave.speed)}
     costs |= dict.fromkeys(sliding, 0)
     return (
         len(problem.outside_bounds(values)),

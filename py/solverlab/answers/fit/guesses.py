@@ -15,7 +15,7 @@ from solverlab.answers.fit.projection import Projection
 from solverlab.answers.fit.structure import RESULT, isolate, uses
 from solverlab.answers.fit.survey import Survey
 from solverlab.formula.numeric import array_function
-from solverlab.formula.tree import E, Node, add, names
+from solverlab.formula.tree import ZERO, E, Node, add, names
 
 _SIZE_KEEPING = {"neg", "abs", "relu", "max", "min"}
 
@@ -56,7 +56,7 @@ class _Draw:
         self.open = set(projection.nonlinear) - set(kept)
         self.known: dict[str, Array] = {p: np.full(count, value) for p, value in kept.items()}
         pairs = zip(projection.waves, projection.fastest, strict=True)
-        self.waves = {wave.angle: (wave.column, fastest) for wave, fastest in pairs}
+        self.waves = {wave.angle: (wave, most) for wave, most in pairs if wave.speed is not ZERO}
 
     def move_probes(self) -> None:
         """Choose new probe points, so that the next term finds a feature of its own."""
@@ -121,9 +121,10 @@ class _Draw:
     def argument(self, function: str, node: Node, want: Array | None) -> None:
         """Make a function's argument, a pure number, cover a telling stretch."""
         if node in self.waves:
-            column, fastest = self.waves[node]
-            speeds = self.survey.speeds(column, fastest, self.count)
-            self.size(node, speeds * self.measure(self.known[column], True), change=True)
+            wave, fastest = self.waves[node]
+            share = wave.period / (2 * np.pi)  # A squared sine is heard at twice its speed.
+            speeds = share * self.survey.speeds(wave.column, fastest / share, self.count)
+            self.size(node, speeds * self.measure(self.known[wave.column], True), change=True)
         elif function.startswith(("ln", "log")):
             self.size(node, self.dice.scales(self.count, 0.1, 100))
         elif function == "exp" and want is not None and node.op == "add":
@@ -171,7 +172,7 @@ class _Draw:
             if not uses(term, self.open):
                 continue
             settled = [t for t in (varying if change else node.args) if not uses(t, self.open)]
-            size = want
+            size = self.dice.scales(self.count, 0.1, 10) if want is None else want
             if settled:
                 rival = self.measure(self.value(add(*settled)), change)
                 rival = rival * self.dice.scales(self.count, 0.1, 10)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from solverlab.formula.derivative import derivative, gradient
 from solverlab.formula.tree import (
+    ZERO,
     Node,
     add,
     call,
@@ -114,11 +115,11 @@ def _undo(node: Node, index: int, result: Node) -> Node | None:
 
 
 class Wave(NamedTuple):
-    """A sine, cosine or tangent of an angle that grows evenly with one column."""
+    """A sine, cosine or tangent of an angle that changes with one column."""
 
     angle: Node
     column: str
-    speed: Node  # The angle's slope against the column.
+    speed: Node  # The angle's slope against the column, or zero if that is not constant.
     period: float  # In angle; a squared sine repeats after π.
     phases: tuple[str, ...]  # The parameters that only slide the wave along.
 
@@ -132,9 +133,10 @@ def waves(tree: Node, columns: Collection[str], parameters: Collection[str]) -> 
             continue
         angle = node.args[0]
         along, inside = uses(angle, columns), uses(angle, parameters)
-        if inside and len(along) == 1 and is_linear(angle, along):
-            speed = derivative(angle, along[0])
-            phases = tuple(p for p in inside if p not in names(speed) and is_linear(angle, [p]))
+        if inside and len(along) == 1:
+            slope = derivative(angle, along[0])
+            speed = ZERO if uses(slope, along) else slope
+            phases = tuple(p for p in inside if p not in names(slope) and is_linear(angle, [p]))
             period = math.pi if node in rectified else WAVES[node.op]
             found[angle] = Wave(angle, along[0], speed, period, phases)
     return list(found.values())

@@ -80,7 +80,12 @@ class Survey:
                 (column - column.min()) / span, signal, fastest * span
             )
         peaks, running = self._spectra[name, fastest]
-        heard = peaks[np.searchsorted(running, dice.uniform(count) * running[-1])]
+        heard, other = peaks[
+            np.searchsorted(running, dice.uniform(2 * count) * running[-1])
+        ].reshape(2, -1)
+        # Two peaks may be the sum and difference of two waves that multiply.
+        beat = np.abs(heard + other * dice.signs(count)) / 2
+        heard = np.where(dice.uniform(count) < 0.3, beat, heard)
         heard = heard + dice.uniform(count, -1, 1) * dice.scales(count, 0.3, 6)
         blind = dice.scales(count, 0.5, max(fastest * span, 1))
         return np.minimum(np.where(dice.uniform(count) < 0.7, heard, blind) / span, fastest * 0.999)
