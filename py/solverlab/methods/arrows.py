@@ -5,7 +5,7 @@ from solverlab.methods.base import Arrow, Moment
 
 def downhill(moment: Moment) -> list[Arrow]:
     step = moment.step
-    rate = step.parts.get("rate", moment.settings.get("rate"))
+    rate = step.parts["rate"] if "rate" in step.parts else moment.settings["rate"]
     return [Arrow("−rate × gradient", step.point, -rate * step.parts["gradient"])]
 
 

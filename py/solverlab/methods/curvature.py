@@ -77,7 +77,7 @@ def wolfe_search(
     found = (0.0, x, value, g)
     for _ in range(120):
         trial = bounds.clip(x + rate * direction)
-        trial_value, promised = cost(trial), g @ (trial - x)
+        trial_value, promised = cost(trial), float(g @ (trial - x))
         if trial_value <= value + 1e-4 * min(promised, 0):
             found = (rate, trial, trial_value, gradient(trial))
             if found[3] @ (trial - x) >= 0.9 * promised or not bounds.free(trial, -direction).any():

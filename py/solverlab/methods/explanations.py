@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from solverlab.formula.typeset import name_latex
 from solverlab.methods.base import Array, Moment, Vector
 from solverlab.methods.descent import EPSILON
 from solverlab.notation import tex
@@ -21,9 +22,8 @@ def gradient_descent(moment: Moment) -> list[str]:
 def line_search(moment: Moment) -> list[str]:
     x, parts = moment.step.point, moment.step.parts
     g, rate, first = parts["gradient"], parts["rate"], parts["first"]
-    found = rf"{_RATE} = {tex(rate)}" + r"\quad\text{(%s)}" % (
-        "the first try was good enough" if rate == first else f"halved from {first:.6g}"
-    )
+    how = "the first try was good enough" if rate == first else f"halved from {first:.6g}"
+    found = rf"{_RATE} = {tex(rate)} \quad \text{{({how})}}"
     return [
         _rule(moment, rf"@ \leftarrow @ - {_RATE} \times \nabla f(@)"),
         found,
@@ -60,7 +60,8 @@ def rmsprop(moment: Moment) -> list[str]:
 
 
 def adam(moment: Moment) -> list[str]:
-    averages = r"m \leftarrow \beta_1 m + (1 - \beta_1)\,g, \quad v \leftarrow \beta_2 v + (1 - \beta_2)\,g^2"
+    averages = r"m \leftarrow \beta_1 m + (1 - \beta_1)\,g, \quad "
+    averages += r"v \leftarrow \beta_2 v + (1 - \beta_2)\,g^2"
     first, *rest = _adaptive(moment, averages, r"\hat m", r"\hat v")
     corrected = r"\hat m = \frac{m}{1 - \beta_1^t}, \quad \hat v = \frac{v}{1 - \beta_2^t}"
     return [first, rf"{corrected}, \quad t = {moment.number + 1}", *rest]
@@ -110,10 +111,8 @@ def bfgs(moment: Moment) -> list[str]:
 
 def split_search(moment: Moment) -> list[str]:
     parts = moment.step.parts
-    rule = _rule(
-        moment,
-        r"\text{if } f(@ + \text{step}) \text{ is better, go there; else step} \leftarrow -\text{step}/2",
-    )
+    rule = _rule(moment, r"\text{if } f(@ + \text{step}) \text{ is better, go there; else }")
+    rule += r"\text{step} \leftarrow -\text{step}/2"
     if "trial" not in parts:
         return [rule, rf"\text{{The step is down to }} {tex(abs(parts['step']))}\text{{: stop.}}"]
     return [rule, _comparison(moment, rf"\text{{step}} \leftarrow {tex(-parts['step'] / 2)}")]
@@ -174,16 +173,12 @@ def differential_evolution(moment: Moment) -> list[str]:
     return [rule, rf"{mutant} = {_v(a + weight * (b - c))}", contest]
 
 
-def _name(name: str) -> str:
-    from solverlab.formula.typeset import name_latex
-
-    return name_latex(name)
-
-
 def _rule(moment: Moment, template: str) -> str:
     """The template with @ as the variable, or as the vector of all of them."""
     if len(moment.names) == 1:
-        return template.replace(r"\nabla f", "f'").replace("@", f"{{{_name(moment.names[0])}}}")
+        return template.replace(r"\nabla f", "f'").replace(
+            "@", f"{{{name_latex(moment.names[0])}}}"
+        )
     return template.replace("@", r"\mathbf{x}")
 
 
@@ -192,7 +187,7 @@ def _updates(moment: Moment, terms: list[str], results: Vector) -> list[str]:
     landed = results if moment.after is None else moment.after.point
     rows = zip(moment.names, moment.step.point, terms, results, landed, strict=True)
     lines = [
-        rf"{_name(name)} \leftarrow {tex(before)} {term} = {tex(result)}"
+        rf"{name_latex(name)} \leftarrow {tex(before)} {term} = {tex(result)}"
         + (rf"\text{{, held at }} {tex(end)}" if tex(end) != tex(result) else "")
         for name, before, term, result, end in list(rows)[:_MOST_SHOWN]
     ]
@@ -212,7 +207,8 @@ def _v(vector: Vector) -> str:
     """A column vector, or a plain number if there is one variable."""
     if len(vector) == 1:
         return _n(vector[0])
-    return r"\begin{pmatrix}%s\end{pmatrix}" % r"\\".join(_entries(vector, 5))
+    rows = r"\\".join(_entries(vector, 5))
+    return rf"\begin{{pmatrix}}{rows}\end{{pmatrix}}"
 
 
 def _matrix(matrix: Array, symbol: str = "H") -> str:

@@ -33,15 +33,19 @@ def run(method: str, formula: str | Callable[..., Any], start: Any = None, **set
     'Converged in 1 step to x = 0.'
     """
     name = choose(EQUATION_METHODS | METHODS, method).name
-    if isinstance(formula, str) and name in EQUATION_METHODS:
-        if name not in METHODS or "unknown" in settings or _is_equation(formula):
-            return run_equation(name, formula, start, **settings)
+    if name not in METHODS or (name in EQUATION_METHODS and _is_equation(formula, settings)):
+        if not isinstance(formula, str):
+            raise InputError("Give the equation as text, as in “x^2 = 2”.")
+        return run_equation(name, formula, start, **settings)
     return _minimize(name, formula, start, **settings)
 
 
-def _is_equation(text: str) -> bool:
+def _is_equation(formula: object, settings: Mapping[str, object]) -> bool:
+    """Whether text such as "x^2 = 2" is meant, and not "x^2" or "y = x^2"."""
+    if not isinstance(formula, str) or "unknown" in settings:
+        return isinstance(formula, str)
     try:
-        return "=" in text and not parse_function(text).names
+        return "=" in formula and not parse_function(formula).names
     except InputError:
         return True
 

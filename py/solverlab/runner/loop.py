@@ -9,7 +9,7 @@ import numpy as np
 
 from solverlab.methods.base import Array, Method, Step
 from solverlab.runner.result import Judge, Run
-from solverlab.runner.trace import Ending, Records, Trace
+from solverlab.runner.trace import Counts, Ending, Records, Trace
 from solverlab.settings import Choice, Number
 from solverlab.work import Work
 
@@ -46,22 +46,29 @@ class Meter(Protocol):
 class _Source:
     """Draws steps from a method, and notes what each cost and why they ran out."""
 
-    def __init__(self, steps: Iterable[Step], meter: Meter, seconds: float) -> None:
+    def __init__(
+        self, steps: Iterable[Step], meter: Meter, records: Records, seconds: float
+    ) -> None:
         self.steps, self.meter, self.seconds_left = iter(steps), meter, seconds
+        self.records = records
         self.spent = 0
         self.stride = 4
         self.unbroken = 0.0
         self.ending: Ending | None = None
         self.error: Exception | None = None
 
-    def take(self, wanted: int, progress: float) -> Work[tuple[list[Step], list[int]]]:
-        """Up to `wanted` more steps, and the evaluations spent by the time of each."""
-        taken: list[Step] = []
-        costs: list[int] = []
-        while len(taken) < wanted and self.ending is None:
+    def fill(self, points: Array, costs: Counts, progress: float) -> Work[int]:
+        """Fill rows with further steps and the evaluations spent by each. Returns how many."""
+        filled = 0
+        while filled < len(points) and self.ending is None:
             began = perf_counter()
-            stride = min(self.stride, wanted - len(taken))
-            self._draw(stride, taken, costs)
+            stride = min(self.stride, len(points) - filled)
+            steps, spent = self._draw(stride)
+            if steps:
+                rows = slice(filled, filled + len(steps))
+                points[rows] = np.array([step.point for step in steps]).reshape(len(steps), -1)
+                costs[rows], filled = spent, rows.stop
+                self.records.keep(steps)
             elapsed = perf_counter() - began
             self.stride = max(1, int(stride * _SLICE_SECONDS / max(elapsed, _SLICE_SECONDS / 16)))
             self.seconds_left -= elapsed
@@ -71,21 +78,22 @@ class _Source:
             elif self.unbroken > _SLICE_SECONDS:
                 self.unbroken = 0.0
                 yield progress
-        return taken, costs
+        return filled
 
-    def _draw(self, stride: int, taken: list[Step], costs: list[int]) -> None:
-        meter, goal = self.meter, len(taken) + stride
+    def _draw(self, stride: int) -> tuple[list[Step], list[int]]:
+        meter, steps, costs = self.meter, [], []
         others = meter.evaluations - self.spent  # The judge and other runs share the meter.
         try:
             with np.errstate(all="ignore"):
                 for step in islice(self.steps, stride):
-                    taken.append(step)
+                    steps.append(step)
                     costs.append(meter.evaluations - others)
         except (ArithmeticError, np.linalg.LinAlgError) as error:
             self.ending, self.error = Ending.NO_STEP, error
         self.spent = meter.evaluations - others
-        if len(taken) < goal:
+        if len(steps) < stride:
             self.ending = self.ending or Ending.RETURNED
+        return steps, costs
 
 
 def run_method(
@@ -118,26 +126,22 @@ def follow(
     rows = int(limits.get("steps", STEPS.default)) + 1
     points, values = np.empty((rows, len(judge.names))), np.empty(rows)
     evaluations = np.empty(rows, dtype=np.int64)
-    source, records, sizes = _Source(steps, meter, seconds), Records(replay), iter(_CHUNKS)
+    records, sizes = Records(replay), iter(_CHUNKS)
+    source = _Source(steps, meter, records, seconds)
     size, ending = 0, None
     while ending is None:
-        fresh = size
-        wanted = min(next(sizes, _LATER_CHUNK), rows - size)
-        chunk, costs = yield from source.take(wanted, size / rows)
-        if chunk:
-            size += len(chunk)
-            records.keep(chunk)
-            evaluations[fresh:size] = costs
-            points[fresh:size] = np.array([step.point for step in chunk]).reshape(len(chunk), -1)
+        fresh, chunk = size, slice(size, size + next(sizes, _LATER_CHUNK))
+        size += yield from source.fill(points[chunk], evaluations[chunk], size / rows)
+        if size > fresh:
             with np.errstate(all="ignore"):
                 values[fresh:size] = judge.values(points[fresh:size])
                 size, ending = _check(points[:size], values[:size], fresh, judge, limits)
         ending = ending or source.ending or (Ending.BUDGET if size == rows else None)
     if size < rows:  # Copies let go of the unused rows.
-        points, values, evaluations = (part[:size].copy() for part in (points, values, evaluations))
+        points, values = points[:size].copy(), values[:size].copy()
     records.points = points
     error = source.error if ending is Ending.NO_STEP else None
-    return Trace(points, values, evaluations, records, ending, error)
+    return Trace(points, values, evaluations[:size].copy(), records, ending, error)
 
 
 def _check(
@@ -147,7 +151,7 @@ def _check(
     size, ending = len(points), None
     sound = size
     if not np.isfinite(points[fresh:].sum() + values[fresh:].sum()):
-        placed = np.isfinite(points[fresh:]).all(axis=1)
+        placed = np.all(np.isfinite(points[fresh:]), axis=1)
         for broken in np.flatnonzero(~(placed & np.isfinite(values[fresh:])))[:1].tolist():
             sound = fresh + broken
             kept = placed[broken] or sound == 0

@@ -112,7 +112,7 @@ class MinimumJudge:
         with np.errstate(all="ignore"):
             slope = abs(self.objective.gradient(x)).max()
             curvature = abs(self.objective.hessian(x)).sum(axis=1).max()
-            return np.array([1, 0.1 * slope]) / curvature
+            return np.array([1 / curvature, 0.1 * slope / curvature])
 
     def _inspect(self, points: Array, values: Array, *, stopped: bool) -> Finding:
         values = self.objective.sign * values

@@ -1,6 +1,6 @@
 """Names the cause of a minimization run's ending, in a plain sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -50,13 +50,13 @@ _MAXIMIZING = dict(
     zip(_MINIMIZING, ["maximum", "minimum", "rises", "rising", "higher", "uphill"], strict=True)
 )
 _TRAPS = {
-    Site.MAXIMUM: "{rounded} is a {opposite}, not a {goal}: it is level, so there is no slope to follow.",
+    Site.MAXIMUM: "{rounded} is a {opposite}, not a {goal}: there is no slope to follow.",
     Site.SADDLE: "{rounded} is {saddle}: level, but with {lower} ground beside it.",
     Site.PLATEAU: "{at} is on a plateau, with no slope to show the way.",
     Site.ASYMPTOTE: "the function levels off toward {value} without ever reaching a {goal}.",
 }
 # On a parabola, a method is stable while rate × curvature is under this, given its momentum.
-_STABLE = {
+_STABLE: dict[str, Callable[[float], float]] = {
     "gradient-descent": lambda _: 2.0,
     "momentum": lambda beta: 2 + 2 * beta,
     "nesterov": lambda beta: (2 + 2 * beta) / (1 + 2 * beta),
@@ -262,9 +262,11 @@ class Examination:
         names = self.objective.names
         # Digits that are tiny beside the whole journey are not worth reading.
         rounded = np.where(abs(self.x) < 1e-7 * abs(self.x - self.points[0]), 0, self.x)
+        journey = abs(self.x - self.points[0]).max() or np.inf
+        digits = int(np.clip(5 + np.log10(1 + abs(self.x).max() / journey), 6, 12))
         fields = {
-            "at": point(dict(zip(names, self.x.tolist(), strict=True)), most=3),
-            "rounded": point(dict(zip(names, rounded.tolist(), strict=True)), most=3),
+            "at": point(dict(zip(names, self.x.tolist(), strict=True)), digits, most=3),
+            "rounded": point(dict(zip(names, rounded.tolist(), strict=True)), digits, most=3),
             "value": short(self.trace.values[-1] * (abs(self.values[-1]) > 1e-100)),
             "steps": count(self.trace.moves, "step"),
             "last": f"{self.trace.moves:,}",
@@ -274,4 +276,4 @@ class Examination:
             fields | (_MINIMIZING if self.objective.sign > 0 else _MAXIMIZING)
         ).items():
             template = template.replace(f"{{{key}}}", text)
-        return Diagnosis(outcome, template, cause)
+        return Diagnosis(outcome, template.replace("….", "…"), cause)

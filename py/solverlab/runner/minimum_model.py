@@ -65,13 +65,11 @@ def bottom_of_bowl(
 
 
 def keeps_its_curvature(objective: Objective, x: Vector, model: Model, reach: Vector) -> bool:
-    """Whether the softest curvature holds on both sides of x, as it cannot at an inflection."""
-    if not len(model.axes):
-        return True  # Every variable is held by a bound.
-    softest = model.axes[0]
-    offset = softest / abs(softest / reach).max()
-    bends = [softest @ objective.hessian(x + side * offset) @ softest for side in (-1, 1)]
-    return all(abs(bend / model.bends[0] - 1) < 0.25 for bend in bends)
+    """Whether the curvature holds on both sides of x, as it cannot at an inflection."""
+    axes = model.axes / np.sqrt(model.bends)[:, None]
+    offset = reach * np.cos(np.arange(len(x)) % 7 * 0.9 + 0.2)  # In no special direction.
+    changes = (axes @ objective.hessian(x + side * offset) @ axes.T for side in (-1, 1))
+    return all((abs(change - np.eye(len(axes))) < 0.25).all() for change in changes)
 
 
 def shortest_blend(vectors: Array) -> Vector:

@@ -5,6 +5,7 @@ at every scale tell them apart, by which way each first changes by more than rou
 """
 
 from enum import Enum, auto
+from functools import partial
 
 import numpy as np
 
@@ -13,9 +14,9 @@ from solverlab.methods.bounds import Bounds
 from solverlab.runner.minimum_model import Model, fit_model, shortest_blend
 from solverlab.runner.objective import Objective
 
-_NEAR = 2.0 ** np.arange(-16, 2)  # Lengths along a ray, in units of the reach.
+_NEAR: Array = 2.0 ** np.arange(-16.0, 2)  # Lengths along a ray, in units of the reach.
 _SETTLED = 2.0**-12
-_OCTAVES = 2.0 ** np.arange(24)
+_OCTAVES: Array = 2.0 ** np.arange(24.0)
 _FALLS, _LEVEL, _RISES, _WALL = -1, 0, 1, 2
 
 
@@ -53,7 +54,7 @@ class Survey:
                 return None
             if moved < _SETTLED:
                 break
-        self.margin += 4 * len(x) * gain  # About as much may be left to gain.
+        self.margin += 4 * len(x) * gain + self._graininess(point)  # As much may be left to gain.
         return point
 
     def classify(self, x: Vector) -> Site:
@@ -74,20 +75,18 @@ class Survey:
             return Site.SADDLE
         if not (trends == _RISES).any():
             return Site.PLATEAU
-        one_sided = (trends == _LEVEL) & (opposite == _RISES)
-        # Only a formula made of pieces can be truly level on one side of a point.
-        fading = rays[one_sided] @ model.gradient < 0
-        if one_sided.any() and (not self.objective.kinks or (fading.any() and model.convex)):
+        leaving = (trends == _RISES) & (opposite == _LEVEL)
+        if any(map(partial(self._fades_in, x), rays[leaving][:4], lengths[leaving])):
             return Site.ASYMPTOTE
         return Site.FLAT_MINIMUM if (trends == _LEVEL).any() else Site.MINIMUM
 
     def _rays(self, x: Vector, model: Model) -> Array:
         """Directions worth trying, each one reach long, and then all their opposites."""
-        rays = [np.diag(self.reach), model.axes, [model.step, model.gradient * self.reach**2]]
+        rays = [np.diag(self.reach), model.axes, model.step, model.gradient * self.reach**2]
         if len(x) > 1:
             rays.append(self.scatter * self.reach)
             if self.objective.kinks is not False:
-                rays.append([self._along_crease(x, radius) for radius in (2.0**-9, 2.0**-2)])
+                rays += [self._along_crease(x, radius) for radius in (2.0**-9, 2.0**-2)]
         stacked = np.vstack(rays)
         stacked /= abs(stacked / self.reach).max(axis=1, keepdims=True)
         stacked = stacked[np.isfinite(stacked).all(axis=1)]
@@ -100,7 +99,7 @@ class Survey:
         if not len(slopes):
             return np.zeros_like(x)
         blend = shortest_blend(slopes / abs(slopes).max())
-        return blend * self.reach * (abs(blend).max() > 1e-12)
+        return blend * self.reach if abs(blend).max() > 1e-12 else np.zeros_like(x)
 
     def _along(self, x: Vector, rays: Array, lengths: Array) -> Array:
         """Points by ray and length, with nan for those that a bound holds back."""
@@ -145,16 +144,19 @@ class Survey:
         chosen = np.where(gains >= 0.8 * gains.max(), distances, np.inf).argmin()
         return candidates[chosen], float(gains[chosen])
 
+    def _changes(self, x: Vector, points: Array) -> Array:
+        """How the value at each point compares with that at x, beyond rounding error."""
+        (least, most), (low, high) = self._enclose(x[None]), self._enclose(points)
+        return np.select([high < least, low > most, np.isnan(low)], [_FALLS, _RISES, _WALL])
+
     def _trends(self, x: Vector, rays: Array) -> tuple[Array, Array]:
         """How the value first changes along each ray, and at what length."""
-        least, most = self._enclose(x[None])
         trends, found = np.zeros((2, len(rays)))
         farthest = max(1e8, 1e6 * np.max(np.maximum(abs(x), 1) / self.reach))
         lengths = _OCTAVES / 16
         while lengths[0] < farthest and (trends == _LEVEL).any():
             level = np.flatnonzero(trends == _LEVEL)
-            low, high = self._enclose(self._along(x, rays[level], lengths))
-            changes = np.select([high < least, low > most, np.isnan(low)], [_FALLS, _RISES, _WALL])
+            changes = self._changes(x, self._along(x, rays[level], lengths))
             first = (changes != _LEVEL).argmax(axis=1)
             trends[level], found[level] = changes[np.arange(len(level)), first], lengths[first]
             lengths = _OCTAVES * 2 * lengths[-1]
@@ -172,16 +174,33 @@ class Survey:
         peak = (self._values(self._along(x, -rays, far[:, None]))[:, 0] < low).all()
         return Site.SADDLE if peak or (twice > 3 * near)[~sudden].all() else Site.SLOPE
 
+    def _fades_in(self, x: Vector, ray: Vector, length: float) -> bool:
+        """Whether a rise comes out of level ground that only rounding has made level."""
+        if self.objective.kinks is False:
+            return True
+        level, before, after = self.objective.f(x), 0.0, length
+        for _ in range(40):
+            middle = (before + after) / 2
+            risen = self.objective.f(x + middle * ray) > level + self.margin
+            before, after = (before, middle) if risen else (middle, after)
+        past = max(1e-6 * after, 10, 1e-9 / self.reach.max())
+        near, twice = (self.objective.f(x + (after + k * past) * ray) - level for k in (1, 2))
+        noise = 1e3 * np.spacing(abs(level)) + 4 * self.margin + 1e-290
+        return not (near > noise and twice < 1e3 * near)
+
     def _curves_down(self, x: Vector, model: Model) -> bool:
         """Whether a valley that bends away from every straight ray leads lower."""
-        if len(model.axes) < 2 or self.objective.kinks:
+        if len(x) < 2 or len(model.axes) < len(x) or self.objective.kinks:
             return False
-        soft, firm = model.axes[0], model.axes[1:]
-        points = x + np.outer([-64, -2, 2, 64], soft / abs(soft / self.reach).max())
+        bends, axes = np.linalg.eigh(self.objective.hessian(x))
+        soft, firm = axes.T[0], axes.T[1:]
+        lengths = np.outer([-1, 1], 4.0 ** np.arange(56)).ravel() * self.reach.max()
+        straight = points = x + np.outer(lengths, soft / abs(soft).max())
         for _ in range(2):
-            points = points - (self.objective.gradients(points) @ firm.T / model.bends[1:]) @ firm
-        points[~(abs(points - x) <= 256 * self.reach).all(axis=1)] = np.nan
-        return bool((self._enclose(self.bounds.clip(points))[1] < self._enclose(x[None])[0]).any())
+            points = points - (self.objective.gradients(points) @ firm.T / bends[1:]) @ firm
+        points[~(abs(points - straight).max(axis=1) <= abs(lengths))] = np.nan
+        changes = self._changes(x, self.bounds.clip(points).reshape(2, -1, len(x)))
+        return bool((changes[[0, 1], (changes != _LEVEL).argmax(axis=1)] == _FALLS).any())
 
     def _is_pit(self, x: Vector, rays: Array) -> bool:
         """Whether each halving of the distance lowers the value as much as the one before."""
@@ -193,5 +212,12 @@ class Survey:
 
     def _roughness(self, x: Vector) -> float:
         """The rounding noise of code that we cannot see into (after Moré and Wild, 2011)."""
-        line = self._along(x, self.scatter[:1] * self.reach, np.arange(1.0, 25))
-        return float(np.nan_to_num(np.median(abs(np.diff(self._values(line)[0], 6)))))
+        strides = self.scatter[0] * np.array([self.reach, 1e-7 * abs(x)])
+        lines = self._values(self._along(x, strides, np.arange(1.0, 25)))
+        return float(np.nan_to_num(np.median(abs(np.diff(lines, 6)), axis=1)).max())
+
+    def _graininess(self, x: Vector) -> float:
+        """How much the value depends on the last bits of x."""
+        nudges = np.diag(2 * np.spacing(abs(x)))
+        changes = abs(self._values(x + np.array([nudges, -nudges])) - self.objective.f(x))
+        return float(np.nan_to_num(changes.min(axis=0), posinf=0).sum())

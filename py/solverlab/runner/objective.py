@@ -95,7 +95,8 @@ class Objective:
             return np.full(shape, np.inf)
         except (ZeroDivisionError, ValueError):  # As math.log(-1) and 1/0 raise.
             return np.full(shape, np.nan)
-        return self.sign * np.asarray(result, dtype=float).reshape(shape)
+        signed: Array = self.sign * np.asarray(result, dtype=float).reshape(shape)
+        return signed
 
 
 def _differences(function: Callable[[Vector], Any], x: Vector, relative: float) -> Array:

@@ -4,11 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice
-from typing import Any, overload
+from typing import TypeAlias, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from solverlab.methods.base import Array, Step
+
+Counts: TypeAlias = NDArray[np.int64]
 
 _KEPT_BYTES = 16_000_000
 _STEP_BYTES = 300
@@ -73,7 +76,7 @@ class Trace:
 
     points: Array
     values: Array
-    evaluations: np.ndarray[Any, np.dtype[np.int64]]
+    evaluations: Counts
     records: Records
     ending: Ending
     error: Exception | None = None

@@ -1,0 +1,224 @@
+"""How minimization runs are judged."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import solverlab as sl
+
+WIRE = "(x/4)^2 + ((20-x)/4)^2"
+BOWL = "x^2 + y^2 - 6x - 4y + 29"
+WELLS = "x^4 - 3x^2 + x"
+ROSENBROCK = "(1-x)^2 + 100(y-x^2)^2"
+
+
+def descent(formula, start, **given):
+    return sl.run("gradient-descent", formula, start, **given)
+
+
+def test_each_step_on_a_parabola_is_a_fifth_of_the_last():
+    run = descent("theta^2", {"theta": 1}, rate=0.4, steps=4)
+    assert [step.at["theta"] for step in run.steps] == pytest.approx([1, 0.2, 0.04, 0.008, 0.0016])
+    assert run.steps[1].value == pytest.approx(0.04)
+
+
+@pytest.mark.parametrize(
+    ("formula", "start", "rate", "steps", "end", "value", "gap"),
+    [
+        (WIRE, 1, 1, 36, [9.99971394602207], 12.50000001022836, "0.0003"),
+        (
+            BOWL,
+            [1, 1],
+            0.1,
+            44,
+            [2.999891109642585, 1.9999455548212925],
+            16.000000014821385,
+            "0.0001",
+        ),
+    ],
+)
+def test_a_rule_that_stops_near_the_minimum_converges(formula, start, rate, steps, end, value, gap):
+    run = descent(formula, start, rate=rate, stop="value-change", tolerance=1e-8)
+    assert (run.outcome, len(run.steps) - 1) == ("converged", steps)
+    assert [*run.points[-1], run.value] == pytest.approx([*end, value], abs=1e-12)
+    assert f"{gap} from a minimum" in run.verdict.sentence
+
+
+@pytest.mark.parametrize(
+    ("formula", "start", "rate", "end"),
+    [(WIRE, 1, 8, [19]), (BOWL, [1, 1], 1, [5, 3]), (WIRE, 1, 1e-9, [1])],
+)
+def test_a_false_stop_is_stalled(formula, start, rate, end):
+    run = descent(formula, start, rate=rate, stop="value-change")
+    assert (run.outcome, len(run.steps)) == ("stalled", 2)
+    assert run.points[-1] == pytest.approx(end)
+    mended = {"rate": rate, "stop": "value-change"} | run.verdict.remedy.changes
+    assert descent(formula, start, **mended).outcome == "converged"
+
+
+def test_the_rate_decides_which_well():
+    runs = [descent(WELLS, 2, rate=rate) for rate in (0.05, 0.1, 0.15, 0.2)]
+    assert [run.outcome for run in runs] == ["converged", "converged", "cycling", "diverged"]
+    assert [run.at["x"] for run in runs[:2]] == pytest.approx([1.131, -1.301], abs=1e-3)
+    assert "overflowed" in runs[3].verdict.sentence
+
+
+def test_divergence_names_the_curvature_and_a_rate():
+    verdict = descent("x^2", 1, rate=1.1).verdict
+    assert verdict.sentence == "Diverged: the curvature here is 2, so the rate must be under 1."
+    assert verdict.remedy == ("Try 0.5", {"rate": "0.5"})
+
+
+ENDINGS = [
+    ("gradient-descent", "x^2", 1, {"rate": 1}, "cycling", "between x = −1 and 1"),
+    ("gradient-descent", "x^2", 1, {"rate": 0.999}, "out-of-steps", "zigzagging"),
+    ("gradient-descent", "x^2", 1, {"rate": 1.0001}, "diverged", "under 1"),
+    ("gradient-descent", "x^2", 1, {"rate": 1e-12}, "out-of-steps", "moved only"),
+    ("gradient-descent", "x^2", 1, {"rate": 1e-20}, "stalled", "too small"),
+    ("gradient-descent", "x^2", 0, {}, "converged", "already"),
+    ("gradient-descent", "x^4", 1, {"rate": 0.1}, "out-of-steps", "still falling"),
+    ("gradient-descent", "x^4", 0, {}, "converged", "already"),
+    ("gradient-descent", "(x^2-1)^2", 0.5, {"rate": 0.45}, "cycling", "never settles"),
+    ("gradient-descent", "|x|", 1.03, {"rate": 0.1}, "cycling", "too long"),
+    ("gradient-descent", "x^2 - |x|", 0, {}, "stalled", "maximum"),
+    ("gradient-descent", "sin x", 20.420352248333657, {"rate": 0.1}, "stalled", "is a maximum"),
+    ("gradient-descent", "x^2 - y^2", [1, 0], {"rate": 0.1}, "stalled", "saddle"),
+    ("gradient-descent", "x^3 - 3x y^2", [0, 0], {}, "stalled", "saddle"),
+    ("gradient-descent", "(y - x^2)(y - 2x^2)", [0, 0], {}, "stalled", "saddle"),
+    ("gradient-descent", "(x + y)^2", [1, 2], {"rate": 0.1}, "converged", "just as good"),
+    ("gradient-descent", "floor(x)^2", 2.5, {}, "stalled", "plateau"),
+    ("gradient-descent", "-exp(-x^2)", 30, {}, "stalled", "plateau"),
+    ("gradient-descent", "relu(x)", 1, {"rate": 0.3}, "converged", "just as good"),
+    ("gradient-descent", "e^x", 0, {"rate": 0.1}, "out-of-steps", "levels off"),
+    ("gradient-descent", "x", 0, {}, "diverged", "without limit"),
+    ("gradient-descent", "x^2", 1, {"rate": 5, "maximize": True}, "diverged", "rises without"),
+    ("gradient-descent", "sqrt(x)", 1, {"rate": 0.1}, "undefined", "step 15 landed"),
+    ("gradient-descent", "ln x", -1, {}, "undefined", "at the start"),
+    ("gradient-descent", "sqrt(x^2 + y^2) + 2x", [0, 0], {}, "undefined", "no finite slope"),
+    ("gradient-descent", ROSENBROCK, [-1.5, 2], {}, "out-of-steps", "500: still falling."),
+    ("newton", ROSENBROCK, [-1.5, 2], {}, "converged", "7 steps to x = 1, y = 1"),
+    ("newton", "x^4", 1, {}, "converged", "x = 0"),
+    ("newton", "x^3", 1, {}, "stalled", "inflection"),
+    ("newton", "x^2 + y^3", [1, 1], {}, "stalled", "saddle"),
+    ("newton", "x + y^2", [1, 1], {}, "undefined", "curvature is zero"),
+    ("newton", "x^2", 1, {"maximize": True}, "stalled", "is a minimum, not a maximum"),
+    ("bfgs", "|x| + |y|", [1, 2.03], {}, "converged", "x = 0, y = 0"),
+    ("bfgs", "(x^2 + y^2 - 1)^2", [1.1, 2], {}, "converged", "Converged"),
+    ("nelder-mead", "sqrt(x)", 1.1, {}, "converged", "x = 0"),
+    ("nelder-mead", "(x - 0.1)^2 + 1e9", 3, {}, "converged", "Converged"),
+    ("nelder-mead", "ln x", 1, {}, "diverged", "without limit near"),
+    ("nelder-mead", "-1/x^2", 1.1, {}, "diverged", "without limit near"),
+    ("nelder-mead", "e^x", 0, {}, "stalled", "levels off"),
+    ("nelder-mead", "|x| + e^y + 1", [1, 1], {}, "stalled", "levels off"),
+    ("grid-search", "(x - 0.13)^2", 1, {}, "stalled", "0.07 from the minimum"),
+    ("differential-evolution", "floor(x)^2 + floor(y)^2", [3, 3], {}, "converged", "Converged"),
+]
+
+
+@pytest.mark.parametrize(("method", "formula", "start", "given", "outcome", "words"), ENDINGS)
+def test_endings(method, formula, start, given, outcome, words):
+    verdict = sl.run(method, formula, start, **given).diagnosis
+    assert verdict.outcome == outcome
+    assert words in verdict.sentence
+
+
+@pytest.mark.parametrize(
+    ("method", "formula", "start", "given"),
+    [
+        ("gradient-descent", WELLS, 2, {"rate": 0.2}),
+        ("gradient-descent", "1e-9 x^2", 1, {}),
+        ("gradient-descent", "1e9 x^2", 1, {}),
+        ("gradient-descent", "sin x", 20.420352248333657, {"rate": 0.1}),
+        ("gradient-descent", "x ln x", 3, {"rate": 2}),
+        ("gradient-descent", "x - ln x", -1, {"rate": 0.5}),
+        ("momentum", ROSENBROCK, [-1.5, 2], {}),
+        ("adam", "(x - 1000)^2", 0, {}),
+        ("newton", "x^2 + y^4 - y^2", [1, 0.1], {}),
+        ("split-search", "(x - 0.13)^2", 1, {"smallest-step": 0.01}),
+        ("nelder-mead", ROSENBROCK, [-1.5, 2], {"steps": 20}),
+    ],
+)
+def test_a_remedy_leads_to_convergence(method, formula, start, given):
+    failed = sl.run(method, formula, start, **given)
+    assert failed.outcome != "converged"
+    changes = dict(failed.verdict.remedy.changes)
+    start = changes.pop("start").split(",") if "start" in changes else start
+    assert sl.run(method, formula, start, **given | changes).outcome == "converged"
+
+
+def test_no_remedy_is_offered_when_there_is_no_minimum():
+    assert descent("x", 0).verdict.remedy is None
+
+
+powers = st.integers(-9, 9).map(lambda power: 10.0**power)
+shifts = st.sampled_from([0, 3, -1000])
+
+
+def rescaled(shape, x_scale, x_shift, f_scale, f_shift):
+    for name in "XY":
+        shape = shape.replace(name, f"({name.lower()}/{x_scale} - {x_shift})")
+    return f"{f_scale} * ({shape} + {f_shift})"
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from(
+        [
+            ("X^2", [1], 0.1, "converged"),
+            ("X^2", [1], 1e-7, "out-of-steps"),
+            ("X^2", [1], 1.2, "diverged"),
+            ("X^4", [1], 0.1, "out-of-steps"),
+            ("X^4 - 3X^2 + X", [2], 0.1, "converged"),
+            ("X^4 - 3X^2 + X", [2], 0.15, "cycling"),
+            ("abs(X)", [1.03], 0.1, "cycling"),
+            ("exp(X)", [0], 0.1, "out-of-steps"),
+            ("sqrt(X)", [1], 0.1, "undefined"),
+            ("X^2 + 10Y^2", [1, 2], 0.05, "converged"),
+            ("(X + Y)^2", [1, 2], 0.1, "converged"),
+        ]
+    ),
+    powers,
+    shifts,
+    powers,
+    shifts,
+)
+def test_descent_is_judged_alike_in_any_units(case, x_scale, x_shift, f_scale, f_shift):
+    shape, start, rate, outcome = case
+    formula = rescaled(shape, x_scale, x_shift, f_scale, f_shift)
+    start = (np.array(start) + x_shift) * x_scale
+    assert descent(formula, start, rate=rate * x_scale**2 / f_scale).outcome == outcome
+
+
+@settings(max_examples=100)
+@given(
+    st.sampled_from(["X^3", "exp(X)", "tanh(X)", "ln(abs(X))", "X^2 - Y^2", "X^2 + exp(Y)"]),
+    st.sampled_from(["newton", "bfgs", "line-search", "nelder-mead"]),
+    powers,
+    shifts,
+    powers,
+    shifts,
+)
+def test_a_function_with_no_minimum_never_converges(
+    shape, method, x_scale, x_shift, f_scale, f_shift
+):
+    formula = rescaled(shape, x_scale, x_shift, f_scale, f_shift)
+    start = [(0.7 + x_shift) * x_scale] * (1 + ("Y" in shape))
+    assert sl.run(method, formula, start, steps=150).outcome != "converged"
+
+
+@pytest.mark.parametrize(
+    ("function", "method", "outcome"),
+    [
+        (lambda x: x * x - 2 * x + 1, "bfgs", "converged"),
+        (lambda x: abs(x - 0.3), "nelder-mead", "converged"),
+        (lambda x: max(x, 0), "nelder-mead", "converged"),
+        (lambda x: x * math.log(x), "line-search", "converged"),
+        (lambda x: math.e**x, "nelder-mead", "stalled"),
+        (lambda x: -math.exp(x * x), "gradient-descent", "diverged"),
+    ],
+)
+def test_python_functions_are_judged_too(function, method, outcome):
+    assert sl.run(method, function, {"x": 3}).outcome == outcome
