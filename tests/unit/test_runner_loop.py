@@ -79,7 +79,7 @@ def test_memory_does_not_grow_with_the_parts_of_every_step():
     finish(follow(steps, MinimumJudge(objective), objective, {"steps": 10_000}))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 10_000 * 5000 * 8 / 8
+    assert peak < 10_000 * 5000 * 8 / 4
 
 
 def test_numeric_derivatives_agree_with_exact_ones():

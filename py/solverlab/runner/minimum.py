@@ -36,15 +36,16 @@ def descend(
         raise InputError(f"{method.label} works on one variable only.", key="method")
     settings = method.read(given or {}, LIMITS)
     bounds = bounds or Bounds.none(len(objective.names))
-    problem = {
-        "x": bounds.clip(np.array(start, dtype=float, ndmin=1)),
-        "bounds": bounds,
-        **{
-            name: getattr(objective, name) for name in ("f", "cost", "costs", "gradient", "hessian")
-        },
-    }
+    problem = problem_for(objective, np.array(start, dtype=float, ndmin=1), bounds)
     judge = MinimumJudge(objective, bounds, method, settings)
     return run_method(method, problem, settings, judge, objective, seconds)
+
+
+def problem_for(objective: Objective, start: Array, bounds: Bounds) -> dict[str, Any]:
+    """All that a minimizer's generator may ask for by name, apart from its settings."""
+    offered = ("f", "cost", "costs", "gradient", "hessian")
+    functions = {name: getattr(objective, name) for name in offered}
+    return {"x": bounds.clip(start), "bounds": bounds, **functions}
 
 
 class MinimumJudge:
