@@ -149,5 +149,6 @@ class Table(Mapping[str, NDArray[Any]]):
 def _misfit(column: Column, rows: Sequence[int]) -> str:
     texts = list(dict.fromkeys(column.unread[row] for row in rows))
     quoted = [f"“{text[:20]}”" for text in texts[:3]] + ["the like"] * (len(texts) > 3)
-    in_unit = f" in {column.unit}" if column.unit and column.kind is Kind.NUMBER else ""
+    has_unit = column.unit and column.kind is Kind.NUMBER and any(t[0].isdigit() for t in texts)
+    in_unit = f" in {column.unit}" if has_unit else ""
     return f"{column.name} is {listing(quoted, 'or')}, not a {column.kind}{in_unit}"
