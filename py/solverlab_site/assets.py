@@ -53,8 +53,10 @@ class Assets:
 
     def head(self, root: str) -> str:
         """All that a page loads. It goes straight after <meta charset>."""
+        build = cache.digest(self.loader(""), self.stylesheet, self.app_script)
         return (
             f"{self.loader(root)}\n"
+            f'<meta name="build" content="{build}">\n'
             f'<link rel="stylesheet" href="{root}{self.stylesheet}">\n'
             f'<script defer src="{root}{self.app_script}"></script>'
         )

@@ -7,7 +7,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from solverlab_site import bytecode, cache, downloads, fonts, patches, toolchain, tracing
+from solverlab_site import bytecode, cache, deferring, downloads, fonts, patches, toolchain, tracing
 from solverlab_site.commands import report
 from solverlab_site.compiled.wheels import compiled_wheels
 from solverlab_site.paths import PACKAGE, WEB
@@ -55,11 +55,11 @@ def unzip(archive: Path) -> Files:
         return {n: opened.read(n) for n in opened.namelist() if not NEVER_OPENED.search(n)}
 
 
-def compiled(files: Files, optimize: int) -> Files:
+def compiled(files: Files, optimize: int = 0, deferred: dict[str, str] | None = None) -> Files:
     """The files, with bytecode in place of source."""
     sources = {path: data for path, data in files.items() if path.endswith(".py")}
     others = {path: data for path, data in files.items() if path not in sources}
-    return others | bytecode.compile_all(sources, optimize)
+    return others | bytecode.compile_all(sources, optimize, deferred or {})
 
 
 def assemble(key: str, archives: list[Path], runtime: list[Path]) -> Library:
@@ -71,7 +71,7 @@ def assemble(key: str, archives: list[Path], runtime: list[Path]) -> Library:
     files["mpl_toolkits/__init__.py"] = b""
     files[FIGURE_FONT] = fonts.figure_font().read_bytes()
     patches.apply(files)
-    files = compiled(files, optimize=2)
+    files = compiled(files, optimize=2, deferred=patches.DEFERRED)
     files[FONT_LIST] = json.dumps(tracing.evaluate(LIST_FONTS, files, standard)).encode()
     return Library(key, files, standard)
 
@@ -80,7 +80,7 @@ def third_party() -> Library:
     """The standard library and the wheels, without docstrings."""
     archives = [toolchain.node_modules() / "pyodide/python_stdlib.zip", *wheels()]
     runtime = sorted((WEB / "runtime/python").glob("*.py"))
-    code = [Path(module.__file__ or "") for module in (bytecode, patches)]
+    code = [Path(module.__file__ or "") for module in (bytecode, deferring, patches)]
     key = cache.digest(*archives, *runtime, *code, Path(__file__), fonts.figure_font())
     path = cache.file(f"library/{key}", lambda: pickle.dumps(assemble(key, archives, runtime)))
     library: Library = pickle.loads(path.read_bytes())
@@ -100,4 +100,4 @@ def own_package(sources: Files) -> Files:
     grammar = [data for path, data in sources.items() if path.startswith("solverlab/formula/")]
     saved = cache.file(f"parser/{cache.digest(downloads.PINNED, *grammar)}", saved_parser)
     parser = {"solverlab/formula/grammar.lark.saved": saved.read_bytes()}
-    return sources | compiled(sources, optimize=0) | parser
+    return sources | compiled(sources) | parser

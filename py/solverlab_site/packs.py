@@ -37,6 +37,7 @@ STAGES = {
     "python": [],
     "numpy": ["numpy"],
     "matplotlib": ["matplotlib.figure", "matplotlib.backends.backend_agg"],
+    "solverlab": [],
 }
 
 
@@ -72,7 +73,7 @@ def trace(library: Library, own: Files, openings: list[str], examples: list[str]
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         script = tracing.script_for_requests(openings, examples)
-        pages = pool.submit(cached, script, library.files | own, *outside_imports(own))
+        pages = pool.submit(cached, script, library.files | own, *own, *outside_imports(own))
         features = {
             name: pool.submit(cached, tracing.script_for(code), library.files)
             for name, code in FEATURES.items()
@@ -86,7 +87,8 @@ def trace(library: Library, own: Files, openings: list[str], examples: list[str]
 def stage_of(path: str, library: Library) -> str:
     if path in library.standard:
         return "python"
-    return "numpy" if path.startswith("numpy/") else "matplotlib"
+    package = path.partition("/")[0]
+    return package if package in STAGES else "matplotlib"
 
 
 def remainder_of(path: str, library: Library) -> str:
@@ -98,24 +100,25 @@ def remainder_of(path: str, library: Library) -> str:
     return "more-" + path.partition("/")[0].partition(".")[0].lower()
 
 
-def divide(library: Library, traces: Traces) -> dict[str, Files]:
+def divide(library: Library, own: Files, traces: Traces) -> dict[str, Files]:
     """Every pack's files. The first pack also says which pack to fetch for each file it lacks."""
+    files = library.files | own
 
     def select(paths: Iterable[str]) -> Files:
-        return {path: library.files[path] for path in sorted(paths)}
+        return {path: files[path] for path in sorted(paths)}
 
-    first = traces.openings & library.files.keys()
+    first = traces.openings & files.keys()
     startup = {s: select(p for p in first if stage_of(p, library) == s) for s in STAGES}
-    traced = {"examples": traces.examples, **traces.features}
-    later = {name: select(paths & library.files.keys() - first) for name, paths in traced.items()}
+    traced = {"examples": traces.examples | own.keys(), **traces.features}
+    later = {name: select(paths & files.keys() - first) for name, paths in traced.items()}
     owners: dict[str, str] = {}
     for name in sorted(later, key=lambda name: sum(map(len, later[name].values()))):
         owners = dict.fromkeys(later[name], name) | owners
-    for path in sorted(library.files.keys() - first - owners.keys()):
+    for path in sorted(files.keys() - first - owners.keys()):
         owners[path] = remainder_of(path, library)
-        later.setdefault(owners[path], {})[path] = library.files[path]
+        later.setdefault(owners[path], {})[path] = files[path]
     index: dict[str, list[str]] = {}
     for path in sorted(owners):
         index.setdefault(owners[path], []).append(path)
     startup["python"][archive.INDEX] = json.dumps(index, separators=(",", ":")).encode()
-    return startup | {name: files for name, files in later.items() if files}
+    return startup | {name: pack for name, pack in later.items() if pack}

@@ -16,8 +16,8 @@ def write_runtime(
     third_party = library.third_party()
     own = library.own_package(library.own_sources())
     traces = packs.trace(third_party, own, opening_requests(), example_requests())
-    divided = packs.divide(third_party, traces)
-    divided["solverlab"] = own | (library.compiled(extra, optimize=0) if extra else {})
+    divided = packs.divide(third_party, own, traces)
+    divided["solverlab"] |= library.compiled(extra) if extra else {}
     contents = {
         "worker": bundles.worker(WEB / "runtime/worker.js"),
         "interpreter": (toolchain.node_modules() / "pyodide/pyodide.asm.wasm").read_bytes(),

@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from solverlab_site import bundles, fonts, licenses, publishing
+from solverlab_site import bundles, fonts, licenses, offline, publishing
 from solverlab_site.assets import Assets
 from solverlab_site.paths import WEB
 from solverlab_site.runtime import write_runtime
@@ -33,11 +33,12 @@ def build(out: Path) -> None:
 
     with TemporaryDirectory() as scratch:
         built = Path(scratch)
-        assets = Assets(built)
+        assets = Assets(built, {"offline": offline.NAME})
         write_runtime(assets)
         write_styles(assets)
         write_scripts(assets)
         write_pages(built, assets)
         (built / ".nojekyll").touch()
         (built / "licenses.txt").write_text(licenses.text(), encoding="utf-8")
+        offline.write_service_worker(built)
         publishing.publish(built, out)

@@ -99,6 +99,8 @@ def new_page(browser):
     def open_page(**options):
         contexts.append(browser.new_context(**options))
         contexts[-1].set_default_timeout(TIMEOUT_MS)
+        # Otherwise each test would download the whole site for offline use.
+        contexts[-1].add_init_script("delete Navigator.prototype.serviceWorker")
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(f"page error: {error}"))
         page.on("request", check_request)

@@ -33,9 +33,9 @@ class SnippetError(Exception):
     """The snippet raised an exception, or the runtime failed."""
 
 
-def write_probe(folder):
+def write_probe(folder, manifest=()):
     """Write a page with the site's loader and packs, whose jobs go to probe_bridge.py."""
-    assets = Assets(folder)
+    assets = Assets(folder, dict(manifest))
     bridge = Path(__file__).with_name("probe_bridge.py").read_bytes()
     write_runtime(assets, entry="probe_bridge", extra={"probe_bridge.py": bridge})
     head = f'<meta charset="utf-8">{assets.loader("")}<link rel="icon" href="data:,">'

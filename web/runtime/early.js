@@ -1,9 +1,14 @@
 // Inlined in <head>, so that Python is on its way before the stylesheet and the app have arrived.
 import { getRuntime } from "./client.js";
+import { keepForOffline } from "./offline.js";
 import { site } from "./site.js";
 
 const { root = "", manifest = "" } = document.currentScript?.dataset ?? {};
 site().root = new URL(root || "./", location.href).href;
 site().manifest = JSON.parse(manifest);
 
-if (new URLSearchParams(location.hash.slice(1)).get("embed") !== "1") getRuntime().start();
+const runtime = getRuntime();
+if (new URLSearchParams(location.hash.slice(1)).get("embed") !== "1") {
+  runtime.start();
+  keepForOffline(runtime);
+}

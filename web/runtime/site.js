@@ -8,6 +8,7 @@
  * @property {Stage[]} stages The last import of the last stage is the module that runs jobs.
  * @property {string[]} prefetch Packs to fetch once the first job is done.
  * @property {Record<string, string>} bundles Each on-demand bundle's path.
+ * @property {string} [offline] The service worker's path.
  * @typedef {object} Site
  * @property {string} root The site's absolute URL, which stays right as the page's URL changes.
  * @property {Manifest} manifest
@@ -20,4 +21,13 @@ export function site() {
   const scope = /** @type {{solverlab?: object}} */ (globalThis);
   scope.solverlab ??= {};
   return /** @type {Site} */ (scope.solverlab);
+}
+
+/**
+ * Whether a fetched page belongs to the build that is running. If not, navigate to it in full.
+ * @param {Document} fetched
+ */
+export function sameBuild(fetched) {
+  const builds = [document, fetched].map((page) => page.querySelector("meta[name=build]"));
+  return builds[0]?.getAttribute("content") === builds[1]?.getAttribute("content");
 }

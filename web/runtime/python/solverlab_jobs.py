@@ -12,6 +12,8 @@ from solverlab_packs import MissingPack, wanted
 
 Job = Generator[tuple[str, bytes | memoryview | None] | None, None, None]
 
+LOGGED_FRAMES = 12
+
 jobs: dict[int, Job] = {}
 bridge: ModuleType
 post: Callable[..., None]
@@ -60,12 +62,13 @@ def flat(buffer: bytes | memoryview) -> bytes | memoryview:
 
 def log(error: BaseException) -> None:
     """Print a bare traceback: the full one imports modules that may be in another pack."""
+    places = []
     frames = error.__traceback__
     while frames:
         code = frames.tb_frame.f_code
-        print(f"{code.co_filename}:{frames.tb_lineno} in {code.co_name}", file=sys.stderr)
+        places.append(f"{code.co_filename}:{frames.tb_lineno} in {code.co_name}")
         frames = frames.tb_next
-    print(repr(error), file=sys.stderr)
+    print(*places[-LOGGED_FRAMES:], repr(error), sep="\n", file=sys.stderr)
 
 
 def advance(job_id: int) -> str:

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import sys
+import tokenize
 from importlib.machinery import (
     EXTENSION_SUFFIXES,
     ExtensionFileLoader,
@@ -103,3 +104,5 @@ def install() -> None:
     after_frozen = [getattr(f, "__name__", "") for f in sys.meta_path].index("FrozenImporter") + 1
     sys.meta_path.insert(after_frozen, Finder)
     builtins.open = io.open = open_or_fetch
+    # inspect.getsource reads through this, which was bound before now.
+    vars(tokenize)["_builtin_open"] = open_or_fetch

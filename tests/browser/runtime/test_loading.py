@@ -1,0 +1,115 @@
+"""Start-up: its progress, its failures, and frames that have no origin."""
+
+import pytest
+
+from harness.probe import SnippetError, run_python
+from harness.serving import serving
+from solverlab_site.server import Handler
+
+SETTLED = """() => new Promise((resolve) => {
+  const { runtime } = solverlab;
+  const check = (status) => ["ready", "failed"].includes(status.state) && resolve(status);
+  runtime.subscribe(check);
+  check(runtime.status);
+})"""
+
+
+def faulty(faults):
+    """A handler that spoils the download of each pack named in `faults`."""
+
+    class Faulty(Handler):
+        def do_GET(self):
+            fault = faults.get(self.path.rpartition("/")[2].partition(".")[0])
+            if fault is None:
+                return super().do_GET()
+            if fault == "refused":
+                return self.send_error(503)
+            with open(self.translate_path(self.path), "rb") as file:  # noqa: PTH123
+                data = file.read()
+            half = data[: len(data) // 2]
+            self.send_response(200)
+            self.send_header("Content-Length", len(data if fault == "dropped" else half))
+            self.end_headers()
+            self.wfile.write(half)
+            self.close_connection = True
+            return None
+
+    return Faulty
+
+
+class NoCors(Handler):
+    def send_header(self, keyword, value):
+        if keyword != "Access-Control-Allow-Origin":
+            super().send_header(keyword, value)
+
+
+@pytest.fixture
+def unwatched(browser):
+    """A page on which requests may fail, which Firefox reports as page errors."""
+    with browser.new_context() as context:
+        yield context.new_page()
+
+
+def sandboxed(page, host, url):
+    page.goto(host.page(f'<iframe sandbox="allow-scripts" src="{url}"></iframe>'))
+    return page.frames[1]
+
+
+def test_an_embed_downloads_nothing_until_started_and_then_shows_progress(page, probe):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(probe + "#embed=1")
+    assert page.evaluate("solverlab.runtime.status.state") == "idle"
+    assert not [url for url in requests if "/assets/" in url]
+    page.evaluate("window.seen = []; solverlab.runtime.subscribe((s) => seen.push(s.fraction)); 0")
+    assert run_python(page, "1") == 1
+    fractions = page.evaluate("seen")
+    assert fractions == sorted(fractions)
+    assert (fractions[0], fractions[-1]) == (0, 1)
+    assert len(set(fractions)) > 5
+
+
+def test_failed_downloads_say_why_and_retry_runs_the_waiting_job(unwatched, probe_folder):
+    page = unwatched
+    faults = {"interpreter": "refused"}
+    with serving(probe_folder, faulty(faults)) as url:
+        page.goto(url)
+        assert "503" in page.evaluate(SETTLED)["reason"]
+        page.evaluate("""window.answer = new Promise((onMessage) =>
+            solverlab.runtime.submit("a", { request: () => ({ code: "6 * 7" }), onMessage })); 0""")
+        # A truncated file comes with a length that fits it, and the browser may cache it.
+        for pack, fault in [("python", "dropped"), ("numpy", "truncated")]:
+            faults.clear()
+            faults[pack] = fault
+            page.evaluate("solverlab.runtime.retry()")
+            status = page.evaluate(SETTLED)
+            assert status["state"] == "failed"
+            assert "Check the connection" in status["reason"]
+        faults.clear()
+        page.evaluate("solverlab.runtime.retry()")
+        assert page.evaluate("answer") == 42
+
+        faults["workbook"] = "truncated"
+        with pytest.raises(SnippetError, match="cut short"):
+            run_python(page, "import openpyxl\n1")
+        faults.clear()
+        assert run_python(page, "import openpyxl\nopenpyxl.Workbook().active.title") == "Sheet"
+
+
+def test_a_browser_without_webassembly_is_told_so(page, probe):
+    page.add_init_script("delete globalThis.WebAssembly")
+    page.goto(probe)
+    assert "WebAssembly" in page.evaluate(SETTLED)["reason"]
+
+
+def test_runs_in_a_sandboxed_frame_on_another_origin(page, host, probe):
+    frame = sandboxed(page, host, probe + "#embed=1")
+    assert frame.evaluate("(() => { try { return !localStorage } catch { return 'blocked' } })()")
+    assert frame.evaluate("origin") == "null"
+    assert run_python(frame, "import numpy\nnumpy.fft.rfft([1, 1]).real.tolist()") == [2, 0]
+
+
+def test_a_sandboxed_frame_names_a_host_without_cors(unwatched, host, probe_folder):
+    with serving(probe_folder, NoCors) as url:
+        status = sandboxed(unwatched, host, url).evaluate(SETTLED)
+    assert "Access-Control-Allow-Origin" in status["reason"]
