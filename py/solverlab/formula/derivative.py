@@ -54,6 +54,8 @@ def _hessian(tree: Node, names: tuple[str, ...]) -> tuple[tuple[Node, ...], ...]
 
 
 def _backpropagate(tree: Node, names: Sequence[str]) -> tuple[Node, ...]:
+    if not names:
+        return ()
     variables = [name(text) for text in names]
     wanted = sum({variable.mask for variable in variables})
     arriving = {tree: [ONE]}
@@ -84,12 +86,13 @@ def _share(part: Node, index: int, weight: Node) -> Node:
             share = div(weight, part.args[1])
             return neg(mul(share, part)) if index else share
         case "pow":
-            return mul(weight, _exponent_slope(part) if index else _base_slope(*part.args))
+            return mul(weight, _exponent_slope(part) if index else power_slope(*part.args))
     args = part.args[::-1] if index else part.args  # Functions of two arguments are symmetric.
     return mul(weight, FUNCTIONS[part.op].slope(*args))
 
 
-def _base_slope(base: Node, exponent: Node) -> Node:
+def power_slope(base: Node, exponent: Node) -> Node:
+    """The power rule."""
     if exponent.ratio is not None:
         exponent = number(exponent.ratio)
     return mul(exponent, power(base, sub(exponent, ONE)))

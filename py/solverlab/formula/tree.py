@@ -6,7 +6,7 @@ zeros and ones. Nothing here recurses, since a tree may be thousands of levels d
 
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -25,12 +25,24 @@ class Node:
     the exact value of arithmetic on numbers alone.
     """
 
-    __slots__ = ("__weakref__", "args", "depth", "exact", "mask", "name", "op", "ratio", "value")
+    __slots__ = (
+        "__weakref__",
+        "args",
+        "depth",
+        "exact",
+        "mask",
+        "name",
+        "op",
+        "ratio",
+        "size",
+        "value",
+    )
 
     def __init__(self, op: str, args: tuple["Node", ...] = (), name: str = "") -> None:
-        mask = depth = 0
+        mask, depth, size = 0, 0, 1
         for arg in args:
             mask |= arg.mask
+            size += arg.size
             if arg.depth >= depth:
                 depth = arg.depth + 1
         self.op = op
@@ -40,6 +52,7 @@ class Node:
         self.exact = _NOUGHT
         self.mask: int = mask
         self.depth: int = depth
+        self.size: int = size
         self.ratio: Fraction | None = _ratio(op, args) if args and not mask else None
 
     def __repr__(self) -> str:
@@ -179,13 +192,16 @@ def rational(tree: Node) -> Fraction | None:
     return tree.ratio
 
 
-def walk(*roots: Node, within: int = 0) -> Iterator[Node]:
-    """Each distinct node once, children first. `within` masks the names that a node must hold."""
+def walk(*roots: Node, within: int = 0, known: Container[Node] = ()) -> Iterator[Node]:
+    """Each distinct node once, children first.
+
+    Parts that are `known`, or hold none of the names in the mask `within`, are passed over.
+    """
     seen: set[Node] = set()
     stack: list[tuple[Node, Iterator[Node]]] = [(ZERO, iter(roots))]
     while stack:
         for child in stack[-1][1]:
-            if child in seen or (within and not child.mask & within):
+            if child in seen or child in known or (within and not child.mask & within):
                 continue
             seen.add(child)
             if child.args:
@@ -208,7 +224,7 @@ def fold(tree: Node, combine: Callable[[Node, list[T]], T]) -> T:
 
 def size(tree: Node) -> int:
     """How many nodes the tree has when written out, counting each repeat."""
-    return fold(tree, lambda _, sizes: 1 + sum(sizes))
+    return tree.size
 
 
 def _natural(text: str) -> tuple[list[str], str]:

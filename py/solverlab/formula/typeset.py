@@ -36,10 +36,11 @@ class Math(NamedTuple):
     level: Level = Level.ATOM
     tall: bool = False
     open: bool = False
+    apart: bool = False  # As a factor, it has a dot on each side.
 
     def bracketed(self) -> "Math":
         text = rf"\left({self.text}\right)" if self.tall else f"({self.text})"
-        return Math(text, Level.ATOM, self.tall)
+        return Math(text, Level.ATOM, self.tall, apart=self.apart)
 
     def at(self, level: Level) -> "Math":
         return self if self.level >= level else self.bracketed()
@@ -149,7 +150,7 @@ def _product(factors: list[Math]) -> Math:
 def _between(before: Math, after: Math) -> str:
     """A dot where two factors side by side could be misread, and a gap around words."""
     numeric = re.match(r"(\\textcolor\{[^}]*\}\{)?([0-9]|\\frac)", after.text)
-    if numeric or (before.open and after.level != Level.FUNCTION):
+    if numeric or before.apart or after.apart or (before.open and after.level != Level.FUNCTION):
         return r" \cdot "
     worded = re.search(r"\\(mathrm|text)\{[^{}]*\}$", before.text[-60:])
     spaced = (
