@@ -24,7 +24,7 @@ def npm_tool(name, *arguments):
     if not link.exists():
         link.symlink_to(modules)
     command = [modules / ".bin" / name, *arguments]
-    return subprocess.run(command, cwd=WEB, env=toolchain.environment(), check=False).returncode
+    return subprocess.run(command, cwd=ROOT, env=toolchain.environment(), check=False).returncode
 
 
 def actionlint():
@@ -37,7 +37,7 @@ CHECKS = {
     "ruff": lambda: python("ruff", "check") | python("ruff", "format", "--check"),
     "biome": lambda: npm_tool("biome", "ci", "--error-on-warnings", "--colors=off"),
     "mypy": lambda: python("mypy"),
-    "tsc": lambda: npm_tool("tsc"),
+    "tsc": lambda: npm_tool("tsc", "-p", "web"),
     "actionlint": actionlint,
     "unit": lambda: python("pytest", "-q", "tests/unit"),
     "browser": lambda: python("pytest", "-q", "tests/browser"),
