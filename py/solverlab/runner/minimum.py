@@ -36,16 +36,19 @@ def descend(
         raise InputError(f"{method.label} works on one variable only.", key="method")
     settings = method.read(given or {}, LIMITS)
     bounds = bounds or Bounds.none(len(objective.names))
-    problem = problem_for(objective, np.array(start, dtype=float, ndmin=1), bounds)
+    problem = problem_for(method, objective, np.array(start, dtype=float, ndmin=1), bounds)
     judge = MinimumJudge(objective, bounds, method, settings)
     return run_method(method, problem, settings, judge, objective, seconds)
 
 
-def problem_for(objective: Objective, start: Array, bounds: Bounds) -> dict[str, Any]:
-    """All that a minimizer's generator may ask for by name, apart from its settings."""
-    offered = ("f", "cost", "costs", "gradient", "hessian")
-    functions = {name: getattr(objective, name) for name in offered}
-    return {"x": bounds.clip(start), "bounds": bounds, **functions}
+def problem_for(
+    method: Method, objective: Objective, start: Array, bounds: Bounds
+) -> dict[str, Any]:
+    """The start, the bounds, and whatever else the generator asks for that the objective has."""
+    asked = {
+        name: getattr(objective, name) for name in method.parameters if hasattr(objective, name)
+    }
+    return {"x": bounds.clip(start), "bounds": bounds, **asked}
 
 
 class MinimumJudge:

@@ -32,7 +32,7 @@ class Sweep(NamedTuple):
 
     def together(self, starts: Array, **changes: Any) -> Iterator[Step]:
         """The steps of an elementwise method, whose points have a row for each start."""
-        problem = problem_for(self.objective, starts, self.bounds)
+        problem = problem_for(self.method, self.objective, starts, self.bounds)
         problem["gradient"] = self.objective.gradients
         steps = self.method.begin(problem, {**self.settings, **changes})
         return islice(steps, self.settings["steps"] + 1)
@@ -80,8 +80,9 @@ def _all_at_once(sweep: Sweep, starts: Array, near: Vector) -> Work[Ends]:
 
 def _path(sweep: Sweep, start: Vector, near: Vector) -> Work[Array]:
     """The points of one run, cut short once it has plainly stopped."""
-    method, path, rest = sweep.method, [], float(1e-4 * near.min())
-    steps = method.begin(problem_for(sweep.objective, start, sweep.bounds), sweep.settings)
+    method, rest = sweep.method, float(1e-4 * near.min())
+    path: list[Vector] = []
+    steps = method.begin(problem_for(method, sweep.objective, start, sweep.bounds), sweep.settings)
     steps = islice(steps, sweep.settings["steps"] + 1)
     while True:
         before = len(path)
@@ -95,9 +96,8 @@ def _path(sweep: Sweep, start: Vector, near: Vector) -> Work[Array]:
         except (ArithmeticError, np.linalg.LinAlgError):
             pass  # The run ends where it broke down.
         if len(path) < before + _STEPS_BETWEEN_PAUSES:
-            return np.nan_to_num(
-                np.array(path or [start]), nan=np.nan, posinf=np.nan, neginf=np.nan
-            )
+            points = np.array(path or [start])
+            return np.where(np.isfinite(points), points, np.nan)
         yield None
 
 
