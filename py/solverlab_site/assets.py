@@ -13,8 +13,8 @@ from solverlab_site.paths import WEB
 FOLDER = "assets"
 POLICY = (
     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval' 'sha256-{early}'; "
-    "worker-src 'self' data:; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
-    "object-src 'none'; base-uri 'none'; form-action 'none'"
+    "worker-src 'self' blob: data:; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'none'"
 )
 
 

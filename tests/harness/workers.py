@@ -16,10 +16,15 @@ SPY = """(() => {
       event.ports[0].postMessage(memory.buffer.byteLength);
     });
   }`;
+  window.Blob = class extends Blob {
+    constructor(parts, options) {
+      super(options?.type === "text/javascript" ? [spy, ...parts] : parts, options);
+    }
+  };
   window.workers = [];
   window.Worker = class extends Worker {
-    constructor(url, options) {
-      super(url.replace(",", "," + encodeURIComponent(spy)), options);
+    constructor(...args) {
+      super(...args);
       workers.push(this);
     }
   };

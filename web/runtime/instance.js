@@ -15,13 +15,21 @@ const STAGE_NAMES = ["Starting Python", "Loading NumPy", "Loading Matplotlib", "
 const TOO_OLD = "This browser is too old to run Python. Use a current Chrome, Firefox or Safari.";
 const NO_WEBASSEMBLY = "Python needs WebAssembly, which this browser lacks or has switched off.";
 
-/**
- * A worker with no origin. No other kind starts in a sandboxed frame.
- * @param {string} source
- */
-export function workerFrom(source) {
-  const escaped = source.replace(/[%#?\t\n\r]/g, encodeURIComponent);
-  return new Worker(`data:text/javascript,${escaped}`, { type: "module" });
+/** @param {string} source */
+function workerFrom(source) {
+  if (globalThis.origin === "null") {
+    // Only this kind starts in a sandboxed frame. It is slower, its URL being the whole script.
+    const escaped = `${source}\n//# sourceURL=worker.js`.replace(
+      /[%#?\t\n\r]/g,
+      encodeURIComponent,
+    );
+    return new Worker(`data:text/javascript,${escaped}`, { type: "module" });
+  }
+  // Unlike a worker from the server, one from a blob is held to the page's security policy.
+  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  const worker = new Worker(url, { type: "module" });
+  worker.addEventListener("message", () => URL.revokeObjectURL(url), { once: true });
+  return worker;
 }
 
 /** One Python interpreter. The page fetches every byte; the worker never uses the network. */
@@ -33,8 +41,7 @@ export class Instance {
   #supplied = new Map();
   #downloads;
   #listeners;
-  /** The share of the start-up files that has arrived. */
-  downloaded = 0;
+  #downloaded = 0;
   #stagesDone = 0;
 
   /**
@@ -82,7 +89,7 @@ export class Instance {
     const { stages } = site().manifest;
     const names = ["worker", "interpreter", ...stages.map((stage) => stage.pack)];
     const files = this.#downloads.inOrder(names, this.#stop.signal, (fraction) => {
-      this.downloaded = fraction;
+      this.#downloaded = fraction;
       this.#showProgress();
     });
     for (const file of files) file.catch((error) => this.#fail(error.message));
@@ -122,8 +129,8 @@ export class Instance {
     if (this.#stop.signal.aborted) return;
     const started = this.#stagesDone / site().manifest.stages.length;
     this.#listeners.onProgress(
-      DOWNLOAD_SHARE * this.downloaded + (1 - DOWNLOAD_SHARE) * started,
-      this.downloaded < 1 ? "Downloading Python" : (STAGE_NAMES[this.#stagesDone] ?? "Ready"),
+      DOWNLOAD_SHARE * this.#downloaded + (1 - DOWNLOAD_SHARE) * started,
+      this.#downloaded < 1 ? "Downloading Python" : (STAGE_NAMES[this.#stagesDone] ?? "Ready"),
     );
   }
 

@@ -14,7 +14,7 @@ async function start() {
 
 const started = start();
 
-onmessage = async ({ data: rate }) => {
+self.onmessage = async ({ data: rate }) => {
   const png = (await started)(rate);
   const bytes = png.toJs();
   png.destroy();

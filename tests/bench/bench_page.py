@@ -1,0 +1,165 @@
+"""The site against the stock Pyodide page, in turns, in both browsers. Each figure is a median."""
+
+import os
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import sync_playwright
+
+from harness import browsers
+from harness.link import Link, body_of
+from harness.serving import built_site, serving
+from harness.stock import write_stock_page
+from harness.tables import duration, print_table
+from harness.workers import watch_workers
+
+ROUNDS = int(os.environ.get("SOLVERLAB_ROUNDS", "5"))
+SLOW_ROUNDS = min(ROUNDS, 3)
+TOOLS = ("minimize/", "solve/", "fit/", "differentiate/", "classify/")
+STOCK = "stock"
+FORMULAS = [
+    "(x^2 + y - 11)^2 + (x + y^2 - 7)^2",
+    "x^2 + 10y^2 + x y",
+    "sin(x) cos(y) + (x^2 + y^2)/10",
+    "(1.5 - x + x y)^2 + (2.25 - x + x y^2)^2",
+    "2x^2 - 1.05x^4 + x^6/6 + x y + y^2",
+    "ln(1 + (x - 1)^2 + 3(y + 1)^2)",
+    "e^(x/2) + e^(-x) + y^4",
+]
+VARIATIONS = [f"@ + 0.0{digit}" for digit in range(1, 8)]
+
+
+@contextmanager
+def opened(browser, url, density=1, spy=False):
+    """A page with an empty cache, and the times of its first live figure."""
+    size = {"width": 1280, "height": 900}
+    with browser.new_context(viewport=size, device_scale_factor=density) as context:
+        page = context.new_page()
+        page.add_init_script(path=Path(__file__).with_name("page_timers.js"))
+        if spy:
+            watch_workers(page)
+        page.goto(url, wait_until="domcontentloaded")
+        yield page, page.evaluate("timers.firstFrame()")
+
+
+@contextmanager
+def hosted(link, site, stock):
+    """The URL of the stock page, of each tool and of the first lesson."""
+    lessons = [f"learn/{path.parent.name}/" for path in sorted(site.glob("learn/*/index.html"))]
+    with ExitStack() as stack:
+        ours, theirs = (stack.enter_context(serving(f, link.handler())) for f in (site, stock))
+        pages = [page for page in (*TOOLS, *lessons[:1]) if (site / page).is_dir()]
+        yield {STOCK: theirs} | {page: ours + page for page in pages}
+
+
+def time_of(milliseconds):
+    return "–" if milliseconds is None else duration(milliseconds / 1000)
+
+
+def against(baseline, milliseconds):
+    return time_of(milliseconds) + (f" ({baseline / milliseconds:.1f}×)" if milliseconds else "")
+
+
+def cold_starts(title, browser, link, urls, rounds):
+    samples = {name: [] for name in urls}
+    for _ in range(rounds):
+        for name, url in urls.items():
+            with opened(browser, url) as (_, first):
+                start, end = first["origin"] / 1000, (first["origin"] + first["frame"]) / 1000
+                samples[name].append(
+                    (first["frame"], link.bytes_between(start, end), first["shown"])
+                )
+    medians = {name: [*map(median, zip(*rows, strict=True))] for name, rows in samples.items()}
+    stock_frame, stock_bytes, _ = medians[STOCK]
+    rows = [
+        (
+            name,
+            against(stock_frame, frame),
+            f"{size / 1e6:.2f} MB ({size / stock_bytes:.0%})",
+            time_of(None if name == STOCK else shown),
+        )
+        for name, (frame, size, shown) in medians.items()
+    ]
+    print_table(title, ["Page", "First live figure", "Bytes until then", "Prebuilt figure"], rows)
+
+
+def at_rest(page):
+    """Wait until the first job and the copy for offline use are done."""
+    page.evaluate("timers.settled()")
+    page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+
+
+def middle(times):
+    return median(times) if times else None
+
+
+def interactions(title, browser, urls, density):
+    rows, redraws = [], []
+    with opened(browser, urls[STOCK]) as (stock, _):
+        for name in (name for name in urls if name in TOOLS):
+            with opened(browser, urls[name], density) as (page, _):
+                at_rest(page)
+                baseline = stock.evaluate("timers.slide(12)")
+                slides = page.evaluate("timers.slide(40)")
+                pause = page.evaluate("timers.longestPause(90)") if slides else None
+            with opened(browser, urls[name], density) as (page, _):
+                at_rest(page)
+                formulas = FORMULAS if name == "minimize/" else VARIATIONS
+                typed = page.evaluate("(formulas) => timers.type(formulas)", formulas)
+            redraws += baseline
+            cells = (against(median(baseline), middle(times)) for times in (slides, typed))
+            rows.append((name, *cells, time_of(pause)))
+    header = ["Page", "Slider to pixels", "New formula to figure", "Longest pause in a drag"]
+    print_table(title, header, [(STOCK, *[time_of(median(redraws))] * 2, "–"), *rows])
+
+
+def moves(title, browser, urls):
+    names = [name for name in urls if name != STOCK]
+    tour = [*names[1:], names[0]]
+    with opened(browser, urls[names[0]]) as (page, _):
+        at_rest(page)
+
+        def move(name):
+            if name.startswith("learn/"):  # Lessons are listed on a page of their own.
+                page.evaluate("(url) => timers.visit(url)", urls[name].rsplit("/", 2)[0] + "/")
+            return time_of(page.evaluate("(url) => timers.follow(url)", urls[name]))
+
+        first, again = ([move(name) for name in tour] for _ in range(2))
+    print_table(title, ["To", "First time", "Again"], zip(tour, first, again, strict=True))
+
+
+def heap(title, browser, urls):
+    sizes = []
+    with opened(browser, urls["minimize/"], spy=True) as (page, _):
+        for count in (100, 2000):
+            page.evaluate(f"timers.redraw({count})")
+            sizes.append(f"{page.evaluate('heapBytes()') / 1e6:.0f} MB")
+    print_table(title, ["After 100 redraws", "After 2,000 more"], [sizes])
+
+
+def measure(name, browser, site, stock):
+    link = Link()
+    with hosted(link, site, stock) as urls:
+        cold_starts(f"{name}: cold start", browser, link, urls, ROUNDS)
+        for density in (1, 2):
+            interactions(f"{name}: input, pixel density {density}", browser, urls, density)
+        if len(urls) > 2:
+            moves(f"{name}: moving to another page, to its first live figure", browser, urls)
+        heap(f"{name}: WebAssembly heap", browser, urls)
+    if name.startswith("Chromium"):
+        link = Link(bits_per_second=20e6, latency=0.04)
+        with hosted(link, site, stock) as urls:
+            cold_starts(f"{name}: cold start, 20 Mbit/s, 40 ms", browser, link, urls, SLOW_ROUNDS)
+
+
+def main():
+    with built_site() as site, TemporaryDirectory() as stock, sync_playwright() as playwright:
+        write_stock_page(Path(stock))
+        for path in (*site.rglob("*"), *Path(stock).rglob("*")):
+            if path.is_file():
+                body_of(path)  # Compressed before any clock starts.
+        for name in browsers.NAMES:
+            with browsers.launch(playwright, name) as browser:
+                measure(f"{name.title()} {browser.version.split('.')[0]}", browser, site, stock)
