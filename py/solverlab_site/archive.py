@@ -1,7 +1,8 @@
 """The pack format, which web/runtime/boot.js reads."""
 
-import gzip
 import json
+
+import deflate
 
 from solverlab_site import cache
 
@@ -16,6 +17,9 @@ def pack(files: dict[str, bytes]) -> bytes:
 
 
 def compressed(data: bytes) -> bytes:
-    """Gzipped here, since static hosts do not dependably compress binary files."""
-    entry = cache.file(f"gzip/{cache.digest(data)}", lambda: gzip.compress(data, 7, mtime=0))
-    return entry.read_bytes()
+    """Gzipped here, since static hosts do not dependably compress binary files.
+
+    libdeflate's output is about 5% smaller than zlib's.
+    """
+    name = f"deflate/{cache.digest(data)}"
+    return cache.file(name, lambda: bytes(deflate.gzip_compress(data, 10))).read_bytes()

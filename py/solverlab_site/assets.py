@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
@@ -23,6 +24,7 @@ class Assets:
     out: Path
     manifest: dict[str, object] = field(default_factory=dict)
     """What web/runtime/site.js calls a Manifest."""
+    tool_packs: dict[str, str] = field(default_factory=dict)
     early_script: str = ""
     stylesheet: str = ""
     app_script: str = ""
@@ -42,20 +44,25 @@ class Assets:
         (self.out / FOLDER / hashed_name).write_bytes(data)
         return f"{FOLDER}/{hashed_name}"
 
-    def loader(self, root: str) -> str:
+    def loader(self, root: str, tools: Sequence[str] = ()) -> str:
         """The policy and the script that starts Python. `root` is a prefix such as "../"."""
         early = base64.b64encode(hashlib.sha256(self.early_script.encode()).digest()).decode()
-        manifest = escape(json.dumps(self.manifest, separators=(",", ":")), quote=False)
+        packs = [self.tool_packs[tool] for tool in dict.fromkeys(tools or [*self.tool_packs][:1])]
+        for_page = self.manifest | {"pagePacks": packs}
+        manifest = escape(json.dumps(for_page, separators=(",", ":")), quote=False)
         return (
             f'<meta http-equiv="Content-Security-Policy" content="{POLICY.format(early=early)}">\n'
             f"<script data-root=\"{root}\" data-manifest='{manifest}'>{self.early_script}</script>"
         )
 
-    def head(self, root: str) -> str:
-        """All that a page loads. It goes straight after <meta charset>."""
+    def head(self, root: str, tools: Sequence[str] = ()) -> str:
+        """All that a page loads. It goes straight after <meta charset>.
+
+        `tools` are those that the page opens with, by default the first. Others load on demand.
+        """
         build = cache.digest(self.loader(""), self.stylesheet, self.app_script)
         return (
-            f"{self.loader(root)}\n"
+            f"{self.loader(root, tools)}\n"
             f'<meta name="build" content="{build}">\n'
             f'<link rel="stylesheet" href="{root}{self.stylesheet}">\n'
             f'<script defer src="{root}{self.app_script}"></script>'

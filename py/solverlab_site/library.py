@@ -7,7 +7,16 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from solverlab_site import bytecode, cache, deferring, downloads, fonts, patches, toolchain, tracing
+from solverlab_site import (
+    bytecode,
+    cache,
+    deferring,
+    downloads,
+    fonts,
+    node_python,
+    patches,
+    toolchain,
+)
 from solverlab_site.commands import report
 from solverlab_site.compiled.wheels import compiled_wheels
 from solverlab_site.paths import PACKAGE, WEB
@@ -72,7 +81,7 @@ def assemble(key: str, archives: list[Path], runtime: list[Path]) -> Library:
     files[FIGURE_FONT] = fonts.figure_font().read_bytes()
     patches.apply(files)
     files = compiled(files, optimize=2, deferred=patches.DEFERRED)
-    files[FONT_LIST] = json.dumps(tracing.evaluate(LIST_FONTS, files, standard)).encode()
+    files[FONT_LIST] = json.dumps(node_python.evaluate(LIST_FONTS, files, standard)).encode()
     return Library(key, files, standard)
 
 

@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from solverlab_site import archive, bundles, library, packs, toolchain
+from solverlab_site import archive, bundles, library, packs, toolchain, traces
 from solverlab_site.assets import Assets
 from solverlab_site.paths import WEB
 
@@ -15,8 +15,8 @@ def write_runtime(
 
     third_party = library.third_party()
     own = library.own_package(library.own_sources())
-    traces = packs.trace(third_party, own, opening_requests(), example_requests())
-    divided = packs.divide(third_party, own, traces)
+    traced = traces.trace(third_party, own, opening_requests(), example_requests())
+    divided = packs.divide(third_party, own, traced)
     divided["solverlab"] |= library.compiled(extra) if extra else {}
     contents = {
         "worker": bundles.worker(WEB / "runtime/worker.js"),
@@ -32,6 +32,7 @@ def write_runtime(
             for name, data in gzipped.items()
         },
         "stages": [{"pack": pack, "imports": imports} for pack, imports in stages.items()],
-        "prefetch": [name for name in ("examples",) if name in divided],
+        "prefetch": ["examples"],
     }
+    assets.tool_packs = {tool: packs.pack_of(tool) for tool in traced.openings}
     assets.early_script = bundles.script(WEB / "runtime/early.js").decode().strip()

@@ -86,8 +86,8 @@ export class Instance {
   async #boot(spawn) {
     if (typeof WebAssembly !== "object") throw new Error(NO_WEBASSEMBLY);
     if (!globalThis.DecompressionStream || !AbortSignal.any) throw new Error(TOO_OLD);
-    const { stages } = site().manifest;
-    const names = ["worker", "interpreter", ...stages.map((stage) => stage.pack)];
+    const { stages, pagePacks } = site().manifest;
+    const names = ["worker", "interpreter", ...stages.map((stage) => stage.pack), ...pagePacks];
     const files = this.#downloads.inOrder(names, this.#stop.signal, (fraction) => {
       this.#downloaded = fraction;
       this.#showProgress();
@@ -101,7 +101,7 @@ export class Instance {
       event.preventDefault();
       this.#fail(`Python stopped: ${event.message || "the browser would not run its worker."}`);
     };
-    this.post({ type: "boot", stages });
+    this.post({ type: "boot", stages, pagePacks });
     for (let i = 1; i < names.length; i++) this.#hand(names[i], await files[i]);
   }
 

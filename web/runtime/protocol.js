@@ -1,7 +1,7 @@
 /**
  * The messages between the page and the worker.
  *
- * @typedef {{type: "boot", stages: import("./site.js").Stage[]}
+ * @typedef {{type: "boot", stages: import("./site.js").Stage[], pagePacks: string[]}
  *   | {type: "file", name: string, bytes: ArrayBuffer}
  *   | {type: "attach", name: string, bytes: Uint8Array | null}
  *   | {type: "run", id: number, channel: string, request: string}

@@ -6,6 +6,7 @@
  * @typedef {object} Manifest
  * @property {Record<string, SiteFile>} files The worker, the interpreter and every pack.
  * @property {Stage[]} stages The last import of the last stage is the module that runs jobs.
+ * @property {string[]} pagePacks What this page's tools need besides.
  * @property {string[]} prefetch Packs to fetch once the first job is done.
  * @property {Record<string, string>} bundles Each on-demand bundle's path.
  * @property {string} [offline] The service worker's path.

@@ -41,8 +41,8 @@ function postResult(id, text, bytes) {
   post({ type: "message", id, text, buffer }, buffer ? [buffer] : []);
 }
 
-/** @param {import("./site.js").Stage[]} stages */
-async function boot(stages) {
+/** @param {{stages: import("./site.js").Stage[], pagePacks: string[]}} plan */
+async function boot({ stages, pagePacks }) {
   globalThis.fetch = serve;
   const urls = { indexURL: "packs://site/", stdLibURL: "packs://site/empty" };
   const { pyodide, mount } = await bootPython(file(stages[0].pack).promise, urls);
@@ -57,6 +57,7 @@ async function boot(stages) {
     }
     post({ type: "stage" });
   }
+  for (const pack of pagePacks) mount(await file(pack).promise);
   jobs.serve(stages.at(-1)?.imports.at(-1), postResult);
   files.clear();
   // Each look-up on the module would make a new proxy.
@@ -71,7 +72,7 @@ globalThis.onmessage = ({ data }) => {
   if (data.type === "run") running?.scheduler.run(data);
   else if (data.type === "cancel") running?.scheduler.cancel(data.channel);
   else if (data.type === "attach") running?.jobs.attach(data.name, data.bytes ?? undefined);
-  else if (data.type === "boot") boot(data.stages);
+  else if (data.type === "boot") boot(data);
   else if (running) running.mount(data.bytes);
   else file(data.name).resolve(data.bytes);
 };
