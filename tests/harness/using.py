@@ -5,7 +5,9 @@ from urllib.parse import parse_qsl, quote, urlsplit
 
 def link(site, tool, **params):
     """A link to a tool. An underscore in a key stands for a hyphen."""
-    pairs = [f"{key.replace('_', '-')}={quote(str(text), safe=',')}" for key, text in params.items()]
+    pairs = [
+        f"{key.replace('_', '-')}={quote(str(text), safe=',')}" for key, text in params.items()
+    ]
     return f"{site}{tool}/" + ("#" + "&".join(["v=1", *pairs]) if pairs else "")
 
 

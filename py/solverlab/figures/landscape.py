@@ -1,0 +1,55 @@
+"""Backdrops that show a function: its curve, or its contours."""
+
+import numpy as np
+from matplotlib.colors import to_rgba
+
+from solverlab.figures.pen import Pen
+from solverlab.figures.sheet import Backdrop
+from solverlab.figures.theme import POINTS_PER_PIXEL, Color, Theme
+from solverlab.figures.window import Floats
+
+BANDS = 14
+
+
+def shades(theme: Theme, heights: Floats) -> Floats:
+    """RGBA colors for heights from 0, the lowest ground, to 1."""
+    low, high = np.array(to_rgba(theme.low)), np.array(to_rgba(theme.high))
+    return np.asarray(low + np.multiply.outer(heights**0.75, high - low))
+
+
+def draw_contours(backdrop: Backdrop, values: Floats) -> None:
+    """Filled contours of values on an even grid over the window, with a row for each y.
+
+    Contours follow the order of the values and not their size, so that a narrow valley shows as
+    well as the walls beside it, at any scale.
+    """
+    finite = values[np.isfinite(values)]
+    if not finite.size:
+        return
+    ranked = np.sort(finite[:: 1 + finite.size // 3000])
+    picks = (np.linspace(0, 1, BANDS + 1)[1:-1] ** 1.7 * (ranked.size - 1)).astype(int)
+    # Rescaled, since contouring overflows near the largest floats.
+    scale = max(abs(ranked[picks[0]]), abs(ranked[picks[-1]])) or 1.0
+    with np.errstate(over="ignore"):
+        heights = np.clip(values / scale, -1e6, 1e6)
+    # The nudge keeps a contour from running along a level stretch.
+    levels = np.array([-2e6, *sorted(set(ranked[picks] / scale + 1e-13)), 2e6])
+    rows, columns = values.shape
+    bands = backdrop.axes.contourf(
+        np.linspace(0, 1, columns),
+        np.linspace(0, 1, rows),
+        heights,
+        levels,
+        colors=shades(backdrop.theme, np.linspace(0, 1, len(levels) - 1)),
+        transform=backdrop.axes.transAxes,
+        algorithm="serial",
+        antialiased=True,
+    )
+    bands.set_edgecolor(to_rgba(backdrop.theme.low, 0.55))
+    bands.set_linewidth(0.7 * POINTS_PER_PIXEL)
+
+
+def draw_curve(pen: Pen, x: Floats, y: Floats, color: Color = "ink") -> None:
+    """A function's curve over a line at zero. A nan in `y` leaves a gap."""
+    pen.level(0)
+    pen.line(x, y, color, width=2.2)

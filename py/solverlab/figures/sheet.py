@@ -1,0 +1,75 @@
+"""One figure as a tool describes it: a frame, a backdrop, marks, and what can be dragged."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVarTuple
+
+from matplotlib.axes import Axes
+
+from solverlab.figures.frame import Frame, plot_box
+from solverlab.figures.pen import Pen
+from solverlab.figures.theme import Color, Theme
+from solverlab.figures.window import UNIT, Window
+
+Inputs = TypeVarTuple("Inputs")
+
+
+class Backdrop(Pen):
+    """The pen that a backdrop draws with. Its `axes` take any matplotlib artist, under the marks."""
+
+    def __init__(self, sheet: "Sheet", axes: Axes) -> None:
+        super().__init__(sheet.theme)
+        self.window, self.box, self.axes = sheet.window, sheet.box, axes
+
+
+class Entry(NamedTuple):
+    """One line of a figure's key."""
+
+    label: str
+    color: Color
+    shape: int | str | None
+
+
+class Sheet(Pen):
+    """A description of a figure, made afresh for each request. An `Easel` turns it into pixels.
+
+    Set the frame first. The frame and the backdrops are drawn again only when they change, so
+    whatever holds still during a drag belongs in a backdrop.
+    """
+
+    def __init__(self, name: str, size: tuple[int, int], theme: Theme) -> None:
+        super().__init__(theme)
+        self.name, self.size = name, size
+        self.frame = Frame(UNIT, bare=True)
+        self.backdrops: list[tuple[Callable[..., None], tuple[Any, ...]]] = []
+        self.entries: list[Entry] = []
+        self.handles: list[dict[str, Any]] = []
+        self.description = ""  # For screen readers, made from the live values.
+        self.hint = ""  # Shown under the figure: what the pointer can do here.
+        self.taps = False  # Whether a click on the figure is a move.
+        self.view_key: str | None = None
+        self.turn: tuple[float, float] | None = None
+        self.set_frame(self.frame)
+
+    def set_frame(self, frame: Frame) -> None:
+        """Choose the window and the labels."""
+        self.frame, self.window = frame, frame.window
+        self.box = plot_box(frame, *self.size)
+
+    def squared(self, frame: Frame) -> Window:
+        """The frame's window, widened so that circles look round in it."""
+        box = plot_box(frame, *self.size)
+        return frame.window.squared(box.width, box.height)
+
+    def backdrop(self, draw: Callable[[Backdrop, *Inputs], None], *inputs: *Inputs) -> None:
+        """Have `draw(backdrop, *inputs)` called, unless the last picture of it still serves."""
+        self.backdrops.append((draw, inputs))
+
+    def key(self, label: str, color: Color, shape: int | str | None = None) -> None:
+        """Name a line, or a marker, in the key: under the figure in the page, on it in a file."""
+        self.entries.append(Entry(label, color, shape))
+
+    def handle(self, name: str, x: float, y: float, label: str) -> None:
+        """Let the pointer and the arrow keys move this point. The tool draws the point itself."""
+        u, v = self.fractions(x, y)
+        if 0 <= u[0] <= 1 and 0 <= v[0] <= 1:
+            self.handles.append({"name": name, "label": label, "u": u[0], "v": v[0]})

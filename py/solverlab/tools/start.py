@@ -1,0 +1,69 @@
+"""The starting point of a run: typed, clicked or dragged."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from itertools import cycle, islice
+
+from solverlab.errors import InputError
+from solverlab.notation import count, listing, plain, read_number
+from solverlab.settings import Text
+from solverlab.tools.page import Page
+from solverlab.tools.region import Region
+
+Point = tuple[float, ...]
+
+# With no start in the link, the first of these patterns at which the function has a value.
+_USUAL_STARTS = ((-1.5, 2.0), (2.0, 1.5), (0.5, 0.25), (10.0, 5.0), (-10.0, -5.0), (1000.0,))
+
+
+def usual_start(size: int, value: Callable[..., float]) -> Point:
+    """The start that a link without one stands for."""
+    points = [tuple(islice(cycle(pattern), size)) for pattern in _USUAL_STARTS]
+    return next((point for point in points if math.isfinite(value(*point))), points[0])
+
+
+def point_text(point: Sequence[float]) -> str:
+    """A point as a link holds it."""
+    return ",".join(map(plain, point))
+
+
+def read_point(text: str, names: Sequence[str]) -> Point:
+    """The point in "1,2", "(1, 2)", "1,5; 2,5", "1 2" or "y = 2, x = 1"."""
+    typed = text.strip()
+    if typed[:1] + typed[-1:] in {"()", "[]"}:
+        typed = typed[1:-1]
+    # A comma may be a decimal mark, so it separates only where nothing else gives the right count.
+    splits = [re.split(mark, typed.strip(" ,;")) for mark in (";", r",\s", ",", r"\s+")]
+    parts = next((parts for parts in splits if len(parts) == len(names)), None)
+    if parts is None:
+        raise InputError(f"Type {count(len(names), 'number')}, for {_some(names)}.")
+    labels = [part.rpartition("=")[0].strip() for part in parts]
+    numbers = [read_number(part.rpartition("=")[2]) for part in parts]
+    if not any(labels):
+        return tuple(numbers)
+    if sorted(labels) != sorted(names):
+        raise InputError(f"The variables are {_some(names)}.")
+    return tuple(numbers[labels.index(name)] for name in names)
+
+
+def ask_start(
+    page: Page, region: Region, names: Sequence[str], default: Point, resets: Sequence[str] = ()
+) -> Point:
+    """Show the start's box, and read it. It follows the variables as a formula is being typed."""
+    known: dict[str, float] = page.memory.notes.setdefault("start by name", {})
+    last_text, last_names = page.memory.notes.get("last start", (None, names))
+    untouched = page.link.params.get("start", "") == last_text
+    if page.request.edited and untouched and len(names) != len(last_names):
+        usual = zip(names, default, strict=True)
+        page.link.change({"start": point_text([known.get(name, at) for name, at in usual])})
+    label = f"Start ({', '.join(names)})" if len(names) <= 3 else "Start"
+    setting = Text("start", label, point_text(default))
+    start = region.parse(setting, lambda text: read_point(text, names), resets=resets)
+    known.update(zip(names, start, strict=True))
+    page.memory.notes["last start"] = (page.link.params.get("start"), names)
+    return start
+
+
+def _some(names: Sequence[str]) -> str:
+    return listing(names) if len(names) <= 6 else f"{names[0]} to {names[-1]}"

@@ -1,0 +1,73 @@
+// One view of a tool. It has no global state, so a lesson can hold many.
+
+import { useRef } from "preact/hooks";
+import { hasControl } from "../state/merge.js";
+import { Activity } from "./Activity.jsx";
+import { Blocks } from "./blocks/Blocks.jsx";
+import { ModelContext, useChanges, useLasting } from "./context.js";
+import { Fault } from "./controls/Fault.jsx";
+import { Examples } from "./controls/Formula.jsx";
+import { Figure } from "./figure/Figure.jsx";
+import { Player } from "./Player.jsx";
+import { Tabs } from "./Tabs.jsx";
+import { useDisplay } from "./useDisplay.js";
+
+/** @import {Model} from "../state/model.js" */
+
+const STALE_AFTER_MS = 300;
+
+/**
+ * @param {object} props
+ * @param {Model} props.model
+ * @param {boolean} props.standalone Whether the view has the page to itself.
+ * @param {boolean} [props.needsStart] Whether Python waits to be asked for, as in an embed.
+ */
+export function Tool({ model, standalone, needsStart = false }) {
+  const root = useRef(/** @type {HTMLDivElement | null} */ (null));
+  useChanges(model);
+  useDisplay(model, root, standalone ? 560 : 420);
+  const { view, fault, foreign } = model;
+  const stale = useLasting(model.outdated, STALE_AFTER_MS);
+
+  /** @param {boolean} beside */
+  const figures = (beside) =>
+    view.figures
+      .filter(([, slot]) => (slot === "side") === beside)
+      .map(([name, slot]) => <Figure key={name} name={name} slot={slot} standalone={standalone} />);
+  const hasSide = view.side.length > 0 || view.figures.some(([, slot]) => slot === "side");
+  const strayFault = fault && !model.typing && !hasControl(view, fault.key) ? fault : null;
+  const classes = ["tool", hasSide && "has-side", stale && "stale", foreign && "foreign"];
+
+  return (
+    <ModelContext.Provider value={{ model }}>
+      <div class={classes.filter(Boolean).join(" ")} ref={root}>
+        <div class="inputs">
+          {!view.inputs.some(({ kind }) => kind === "formula") && <Examples />}
+          <Blocks blocks={view.inputs} />
+          <Fault fault={strayFault} removable />
+        </div>
+        <div class="answer result" role="status">
+          {!foreign && <Blocks blocks={view.answer} />}
+        </div>
+        <div class="stage">
+          <div class="figures">{figures(false)}</div>
+          <Activity needsStart={needsStart} />
+          {view.player && <Player {...view.player} />}
+        </div>
+        <div class="side stack">
+          <Blocks blocks={view.side} />
+          {figures(true)}
+        </div>
+        <div class="below">
+          {view.tabs ? (
+            <Tabs {...view.tabs} />
+          ) : (
+            <div class="stack result">
+              <Blocks blocks={view.panel} />
+            </div>
+          )}
+        </div>
+      </div>
+    </ModelContext.Provider>
+  );
+}

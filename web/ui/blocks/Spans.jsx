@@ -1,0 +1,35 @@
+import { CopyButton } from "../CopyButton.jsx";
+import { useModel } from "../context.js";
+import { saveFile } from "../files.js";
+import { Swatch } from "../Icon.jsx";
+import { Tex } from "../Tex.jsx";
+
+/** @import {Span} from "../../state/types.js" */
+
+/** @param {{spans: Span[]}} props */
+export function Spans({ spans }) {
+  return <>{spans.map(renderSpan)}</>;
+}
+
+/** @param {Span} span */
+export function renderSpan(span) {
+  if (typeof span === "string") return span;
+  if ("math" in span) return <Tex latex={span.math} />;
+  if ("strong" in span) return <strong>{span.strong}</strong>;
+  if ("badge" in span) return <span class={`badge ${span.tone}`}>{span.badge}</span>;
+  if ("copy" in span) return <CopyButton text={span.copy} label={span.label} />;
+  if ("swatch" in span) return <Swatch swatch={span.swatch} />;
+  return <Action span={span} />;
+}
+
+/** @param {{span: Record<string, any>}} props */
+function Action({ span }) {
+  const model = useModel();
+  const act = () =>
+    "file" in span ? model.download(span.file, saveFile) : model.set(span.changes);
+  return (
+    <button type="button" class="pill" title={span.file} onClick={act}>
+      {span.button ?? span.download}
+    </button>
+  );
+}

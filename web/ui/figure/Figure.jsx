@@ -1,0 +1,136 @@
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useModel } from "../context.js";
+import { IconButton, Swatch } from "../Icon.jsx";
+import { Gestures } from "./gestures.js";
+import { Still } from "./Still.jsx";
+
+/** @import {Picture} from "../../state/types.js" */
+
+// With more handles than this, the keyboard is better served by the table of their values.
+const MOST_TAB_STOPS = 6;
+const SCROLL_SETTLES_MS = 500;
+
+let lastScroll = Number.NEGATIVE_INFINITY;
+globalThis.addEventListener?.("scroll", () => {
+  lastScroll = performance.now();
+});
+
+/** @param {{name: string, slot: string, standalone: boolean}} props A `standalone` view has the page to itself. */
+export function Figure({ name, slot, standalone }) {
+  const model = useModel();
+  const canvas = useRef(/** @type {HTMLCanvasElement | null} */ (null));
+  const surface = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const gestures = useMemo(
+    () => new Gestures(model, name, () => /** @type {HTMLElement} */ (surface.current)),
+    [model, name],
+  );
+  const picture = model.pictures[name];
+  const known = picture !== undefined;
+
+  useLayoutEffect(() => {
+    const paint = () => paintOn(canvas.current, model.pixels.get(name));
+    model.painters.set(name, paint);
+    paint();
+    return () => void model.painters.delete(name);
+  }, [model, name, known]);
+
+  if (!known) return null;
+  const painted = model.pixels.has(name);
+  const stills = painted || model.foreign ? undefined : model.prebuilt.stills[name];
+  const blank = !painted && !stills;
+  const { key: viewKey, turn } = picture.origin;
+  const zooms = viewKey !== null && turn === null && !blank;
+
+  /** The wheel scrolls a page of text, and a page that is already moving. @param {WheelEvent} event */
+  function onWheel(event) {
+    const scrolling = !standalone || performance.now() - lastScroll < SCROLL_SETTLES_MS;
+    if (!zooms || (scrolling && !event.ctrlKey && !event.metaKey)) return;
+    event.preventDefault();
+    gestures.wheel(event);
+  }
+
+  return (
+    <figure class={`figure ${slot}`} data-figure={name}>
+      <div
+        class={`surface ${blank ? "blank" : ""} ${picture.taps ? "taps" : ""} ${viewKey ? "pans" : ""}`}
+        ref={surface}
+        style={
+          stills
+            ? undefined
+            : { aspectRatio: picture.size.join("/"), maxWidth: `${picture.size[0]}px` }
+        }
+        onPointerDown={(event) => blank || gestures.down(event)}
+        onPointerMove={(event) => gestures.move(event)}
+        onPointerUp={(event) => gestures.up(event)}
+        onPointerCancel={(event) => gestures.up(event)}
+        onKeyDown={(event) => gestures.key(event)}
+        onWheel={onWheel}
+      >
+        {stills && <Still stills={stills} theme={model.params.theme} />}
+        <canvas
+          ref={canvas}
+          role="img"
+          aria-label={blank ? "The figure has not been drawn yet." : picture.description}
+          tabIndex={viewKey ? 0 : undefined}
+        />
+        {!blank && <Handles picture={picture} />}
+      </div>
+      {viewKey && !blank && (
+        <div class="figure-tools" style={{ top: `${picture.box[1] + 6}px` }}>
+          {viewKey in model.params && (
+            <IconButton
+              icon="frame"
+              label="Reset the view"
+              onClick={() => {
+                gestures.end();
+                model.set({ [viewKey]: null });
+              }}
+            />
+          )}
+          {zooms && (
+            <IconButton icon="minus" label="Zoom out" onClick={() => gestures.zoom(1 / 1.6)} />
+          )}
+          {zooms && <IconButton icon="plus" label="Zoom in" onClick={() => gestures.zoom(1.6)} />}
+        </div>
+      )}
+      {!blank && (picture.key.length > 0 || picture.hint) && (
+        <figcaption>
+          {picture.key.map((entry) => (
+            <span class="key">
+              <Swatch swatch={entry} />
+              {entry.label}
+            </span>
+          ))}
+          {picture.hint && <span class="hint">{picture.hint}</span>}
+        </figcaption>
+      )}
+    </figure>
+  );
+}
+
+/** @param {HTMLCanvasElement | null} canvas @param {ImageData | undefined} image */
+function paintOn(canvas, image) {
+  if (!canvas || !image) return;
+  if (canvas.width !== image.width) canvas.width = image.width;
+  if (canvas.height !== image.height) canvas.height = image.height;
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  performance.mark("frame");
+}
+
+/** @param {{picture: Picture}} props */
+function Handles({ picture: { handles, box, size } }) {
+  return (
+    <>
+      {handles.map(({ name, label, u, v }) => {
+        const style = {
+          left: `${(100 * (box[0] + u * box[2])) / size[0]}%`,
+          top: `${(100 * (box[1] + (1 - v) * box[3])) / size[1]}%`,
+        };
+        const common = { class: "handle", "data-handle": name, style };
+        if (handles.length > MOST_TAB_STOPS) return <span key={name} {...common} />;
+        const help = `${label}: drag it, or move it with the arrow keys`;
+        return <button key={name} type="button" aria-label={help} {...common} />;
+      })}
+    </>
+  );
+}
