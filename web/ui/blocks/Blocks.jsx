@@ -57,6 +57,7 @@ const KINDS = {
   group: Group,
   data: ({ block }) => (
     <DataPanel block={block}>
+      <Blocks blocks={block.content} />
       <Blocks blocks={block.blocks} />
     </DataPanel>
   ),
