@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from solverlab.answers.fit.estimate import estimate
-from solverlab.answers.fit.reading import Bounds, Columns, pose, read_model
+from solverlab.answers.fit.reading import Bounds, Columns, Statement, pose, read_model
 from solverlab.answers.fit.result import Fit
 from solverlab.answers.fit.verdict import judging
 from solverlab.errors import InputError
@@ -50,7 +50,7 @@ def fit(
 
 
 def fitting(
-    model: str,
+    model: str | Statement,
     table: Columns,
     *,
     absolute_sigma: bool = True,
@@ -68,7 +68,8 @@ def fitting(
         raise InputError('The table must map names to columns, as {"x": [1, 2], "y": [3, 5]} does.')
     named = [given.get(key) for key in ("start", "bounds", "fixed")]
     mentioned = [p for values in named if isinstance(values, Mapping) for p in values]
-    posed = pose(read_model(model, table.keys(), mentioned), table, **given)
+    statement = read_model(model, table.keys(), mentioned) if isinstance(model, str) else model
+    posed = pose(statement, table, **given)
     found = yield from estimate(posed.problem, widely=search, seed=seed)
     judgment = yield from judging(posed.problem, found, seed)
     return Fit(posed, found, judgment, absolute=absolute_sigma, level=level)

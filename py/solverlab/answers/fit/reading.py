@@ -9,12 +9,12 @@ import numpy as np
 from solverlab.answers.fit.doubled import Array
 from solverlab.answers.fit.models import MODELS
 from solverlab.answers.fit.problem import Indices, Problem, Rows, Values
-from solverlab.answers.fit.structure import uses
+from solverlab.answers.fit.structure import isolate, loses_sign, uses
 from solverlab.errors import InputError
-from solverlab.formula import parse_equation
+from solverlab.formula import Note, parse_equation
 from solverlab.formula.derivative import derivative
 from solverlab.formula.numeric import array_function
-from solverlab.formula.tree import Node, name, names, walk
+from solverlab.formula.tree import Node, name, names, substitute, walk
 from solverlab.notation import listing, read_number, short
 
 Columns: TypeAlias = Mapping[str, Any]
@@ -31,6 +31,7 @@ class Statement(NamedTuple):
     right: Node
     columns: tuple[str, ...]  # On the right.
     parameters: tuple[str, ...]
+    notes: tuple[Note, ...]  # The parser's.
 
 
 class Posed(NamedTuple):
@@ -45,14 +46,22 @@ class Posed(NamedTuple):
     weighted: bool
 
 
-def read_model(model: str, columns: Iterable[str], mentioned: Collection[str] = ()) -> Statement:
+def read_model(
+    model: str,
+    columns: Iterable[str],
+    mentioned: Collection[str] = (),
+    aliases: Mapping[str, str] | None = None,
+) -> Statement:
     """The model's sides and names. It is a formula, or the name of a built-in model.
 
     Parameters that are `mentioned` elsewhere are kept whole, so that xc is not read as x times c.
+    `aliases` are further names for columns.
     """
     columns = [column for column in columns if isinstance(column, str)]
     if not columns:
         raise InputError("The table has no named columns.")
+    real = {alias: name(column) for alias, column in (aliases or {}).items()}
+    listed, columns = columns, [*columns, *real]
     if built_in := MODELS.get(model.strip().lower()):
         x, y = _default_pair(columns)
         model = built_in.formula(x, y, taken=columns)
@@ -65,13 +74,15 @@ def read_model(model: str, columns: Iterable[str], mentioned: Collection[str] = 
         left, right = name("y" if "y" in spare or not spare else spare[-1]), left
     elif set(names(left)) - set(columns) and right.op == "name" and right.name in columns:
         left, right = right, left
+    left, right = substitute(left, real), substitute(right, real)
     statement = Statement(
         left,
         right,
         tuple(n for n in names(right) if n in columns),
         tuple(n for n in names(right) if n not in columns),
+        tuple(equation.notes),
     )
-    _check(statement, columns)
+    _check(statement, listed)
     return statement
 
 
@@ -97,6 +108,12 @@ def _check(statement: Statement, columns: list[str]) -> None:
         raise InputError(f"A model may have at most {MOST_PARAMETERS} parameters.")
     if statement.right.depth > _MOST_DEPTH:
         raise InputError(f"A model may nest at most {_MOST_DEPTH} levels deep.")
+
+
+def left_inverse(left: Node) -> Node | None:
+    """The one column on a model's left in terms of that side's value, if there is only one way."""
+    measured = names(left)
+    return isolate(left, measured[0]) if len(measured) == 1 and not loses_sign(left) else None
 
 
 def pose(

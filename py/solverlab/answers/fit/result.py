@@ -12,7 +12,7 @@ from solverlab.answers.fit.doubled import Array, Doubled
 from solverlab.answers.fit.estimate import Estimate
 from solverlab.answers.fit.linear import lengths
 from solverlab.answers.fit.problem import Values
-from solverlab.answers.fit.reading import Posed
+from solverlab.answers.fit.reading import Posed, left_inverse
 from solverlab.answers.fit.student import critical_value
 from solverlab.answers.fit.verdict import Judgment, origin_advice
 from solverlab.errors import InputError
@@ -42,7 +42,7 @@ class Fit:
             posed.weighted and absolute,
             level,
         )
-        self.at_bounds, self._found = found.at_bounds, found
+        self.at_bounds, self.is_linear, self._found = found.at_bounds, found.exact, found
         values = found.values | posed.fixed
         self.parameters: Values = {p: values[p] for p in self.statement.parameters}
         self.outcome, self.sentence, self.undetermined, self.needs_origin = judgment
@@ -78,11 +78,14 @@ class Fit:
             self.at_bounds, math.nan
         )
         self.errors: Values = {p: float(errors.get(p, 0)) for p in self.parameters}
-        self._reach = critical_value(
+        self.critical_value = critical_value(
             self.level, math.inf if self.absolute else self.degrees_of_freedom
         )
         self.intervals = {
-            p: (value - self._reach * self.errors[p], value + self._reach * self.errors[p])
+            p: (
+                value - self.critical_value * self.errors[p],
+                value + self.critical_value * self.errors[p],
+            )
             for p, value in self.parameters.items()
         }
 
@@ -102,7 +105,7 @@ class Fit:
     @cached_property
     def notes(self) -> list[str]:
         """Whatever else a reader should know before using the fit."""
-        notes = [
+        left_out = [
             f"{count(len(rows), 'row')} left out {why}: {_row_numbers(rows)}."
             for rows, why in (
                 (self.missing, "for missing values"),
@@ -110,7 +113,12 @@ class Fit:
             )
             if len(rows)
         ]
-        notes += [f"{p} is held at its bound, so it has no standard error." for p in self.at_bounds]
+        return left_out + self.cautions
+
+    @cached_property
+    def cautions(self) -> list[str]:
+        """The notes that are about the parameters."""
+        notes = [f"{p} is held at its bound, so it has no standard error." for p in self.at_bounds]
         if self._found.left_start:
             notes.append(
                 "The start led to a worse fit than this. Bounds keep a parameter in range."
@@ -136,7 +144,7 @@ class Fit:
             for p, length in sizes
             if abs(self.parameters[p]) < self.errors[p] < math.inf
             and self.errors[p] * float(length) > 30 * self._unit
-            and not self._found.exact
+            and not self.is_linear
         ]
 
     @cached_property
@@ -174,7 +182,7 @@ class Fit:
 
     def curve(self, columns: Sequence[Array]) -> Array:
         """The model's right side at the given values of its columns."""
-        if not self._found.exact:
+        if not self.is_linear:
             return self.problem.curve(self.parameters, columns)
         with np.errstate(all="ignore"):
             parts = self._parts(columns)
@@ -185,7 +193,7 @@ class Fit:
         """The standard error of `curve`."""
         root = self._found.solution.root
         with np.errstate(all="ignore"):
-            if self._found.exact:
+            if self.is_linear:
                 spread = (self._parts(columns)[:, None, :-1] * root.transposed()).sum().high
             else:
                 spread = self.problem.slopes(self.parameters, columns).T @ root.high
@@ -199,9 +207,7 @@ class Fit:
     @cached_property
     def inverse(self) -> Node | None:
         """The measured column in terms of the left side, if that can be undone, as ln(y) can."""
-        left, measured = self.statement.left, names(self.statement.left)
-        one_to_one = len(measured) == 1 and not structure.loses_sign(left)
-        return structure.isolate(left, measured[0]) if one_to_one else None
+        return left_inverse(self.statement.left)
 
     def undo_left(self, values: Array) -> Array:
         """Values of the left side as values of y, where `inverse` allows."""
@@ -215,7 +221,7 @@ class Fit:
     def band(self, *given: Any, **named: Any) -> tuple[Any, Any]:
         """The lower and upper edge of the confidence band around `predict`."""
         columns, shape = self._columns(given, named)
-        middle, reach = self.curve(columns), self._reach * self.curve_error(columns)
+        middle, reach = self.curve(columns), self.critical_value * self.curve_error(columns)
         edges = self.undo_left(np.array([middle - reach, middle + reach]))
         return edges.min(axis=0).reshape(shape)[()], edges.max(axis=0).reshape(shape)[()]
 

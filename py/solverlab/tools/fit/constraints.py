@@ -1,0 +1,114 @@
+"""What a reader knows beforehand: starts, bounds, fixed values and uncertainties."""
+
+import math
+import re
+from collections.abc import Callable, Collection
+from typing import Any
+
+from solverlab.errors import InputError
+from solverlab.formula import parse_expression
+from solverlab.notation import listing, read_number
+from solverlab.settings import Number, Switch, Text
+from solverlab.tools.data import Data
+from solverlab.tools.link import Link
+from solverlab.tools.region import Region
+
+START = Text("start", "Starting values (optional)", "", "a = 2, b = 0.5")
+BOUNDS = Text("bounds", "Bounds", "", "a > 0, 1 < b < 5")
+FIXED = Text("fixed", "Fixed values", "", "c = 0")
+SPREAD = Text("uncertainty", "One uncertainty for every y", "", "0.1")
+RELATIVE = Switch("relative", "Use the uncertainties only as weights", False)
+LEVEL = Number("level", "Confidence level, %", 95, limits=(1, 99.9999))
+
+CONSTRAINT_KEYS = (START.key, BOUNDS.key, FIXED.key)
+
+_BETWEEN_ITEMS = re.compile(r";|,(?!\d)|\band\b")  # A comma before a digit is a decimal mark.
+_COMPARISON = re.compile(r"([<>≤≥])=?")
+_NAME = re.compile(r"[^\W\d]\w*")
+
+
+def mentioned_names(link: Link) -> tuple[str, ...]:
+    """The names that are given values, which the model's parser must therefore keep whole."""
+    typed = " ".join(link.params.get(key, "") for key in (START.key, FIXED.key))
+    return tuple(re.findall(rf"({_NAME.pattern})\s*=", typed))
+
+
+def ask_constraints(region: Region, parameters: Collection[str]) -> dict[str, Any]:
+    """The options `start`, `bounds` and `fixed` of a fit."""
+    group = region.group("Starts, bounds and fixed values", folded=True)
+    readers: dict[Text, Callable[[str], dict[str, Any]]] = {
+        START: read_values,
+        BOUNDS: read_bounds,
+        FIXED: read_values,
+    }
+    options = {}
+    for setting, reader in readers.items():
+        given = {_spelled(p, parameters): v for p, v in group.parse(setting, reader).items()}
+        options[setting.key] = {p: value for p, value in given.items() if p in parameters}
+        if strangers := [p for p in given if p not in parameters]:
+            group.say(f"The model has no {listing(strangers, 'or')}.", tone="warning")
+    return options
+
+
+def _spelled(typed: str, parameters: Collection[str]) -> str:
+    """A name as the model has it, which may be θ for theta or x_0 for x0."""
+    if typed in parameters:
+        return typed
+    try:
+        tree = parse_expression(typed, declared=parameters).tree
+    except InputError:
+        return typed
+    return tree.name or typed
+
+
+def ask_uncertainty(region: Region, data: Data) -> tuple[dict[str, Any], float]:
+    """The options `sigma` and `absolute_sigma` of a fit, and the confidence level."""
+    group = region.group("Uncertainty and confidence", folded=True)
+    sigma: Any = None
+    if "sigma" in data.columns:
+        sigma = data.columns["sigma"].values
+    else:
+        sigma = group.parse(SPREAD, _read_spread)
+    relative = sigma is not None and group.ask(RELATIVE)
+    return {"sigma": sigma, "absolute_sigma": not relative}, group.ask(LEVEL) / 100
+
+
+def _read_spread(text: str) -> float | None:
+    if not text.strip():
+        return None
+    if (spread := read_number(text.replace("±", ""))) <= 0:
+        raise InputError("An uncertainty must be above 0.")
+    return spread
+
+
+def items(text: str) -> list[str]:
+    """The parts of a list that was typed."""
+    return [item.strip() for item in _BETWEEN_ITEMS.split(text) if item.strip()]
+
+
+def read_values(text: str) -> dict[str, float]:
+    """Numbers by name, from "a = 2, b = 0.5"."""
+    values = {}
+    for item in items(text):
+        name, equals, number = (part.strip() for part in item.partition("="))
+        if not (equals and _NAME.fullmatch(name)):
+            raise InputError(f"“{item[:40]}” needs a name and a value, as in a = 2.")
+        values[name] = read_number(number)
+    return values
+
+
+def read_bounds(text: str) -> dict[str, tuple[float, float]]:
+    """Limits by name, from "a > 0, 1 < b < 5"."""
+    bounds: dict[str, tuple[float, float]] = {}
+    for item in items(text):
+        parts = [part.strip() for part in _COMPARISON.split(item)]
+        rising = {sign in "<≤" for sign in parts[1::2]}
+        terms = parts[::2] if True in rising else parts[::-2]
+        named = [k for k, term in enumerate(terms) if _NAME.fullmatch(term) and term != "pi"]
+        if len(rising) != 1 or len(named) != 1 or not len(terms) - 2 <= named[0] <= 1:
+            raise InputError(f"“{item[:40]}” is not a bound. Type a > 0, or 1 < b < 5.")
+        (place,) = named
+        low, high = bounds.get(terms[place], (-math.inf, math.inf))
+        low = read_number(terms[0]) if place else low
+        bounds[terms[place]] = low, read_number(terms[-1]) if terms[place + 1 :] else high
+    return bounds

@@ -1,0 +1,182 @@
+"""Descent on the error surface of a line, where every method should meet the closed form."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from solverlab.answers.fit import Fit
+from solverlab.figures import fitted
+from solverlab.figures.paths import Track, draw_track
+from solverlab.figures.sheet import Sheet
+from solverlab.figures.window import Floats
+from solverlab.methods.base import Method, Vector
+from solverlab.methods.minimizers import METHODS
+from solverlab.methods.stochastic import MINI_BATCH
+from solverlab.notation import point, short
+from solverlab.runner.loop import STEPS
+from solverlab.runner.minimum import descend
+from solverlab.runner.objective import Objective
+from solverlab.runner.result import Run
+from solverlab.settings import Switch
+from solverlab.tools import blocks
+from solverlab.tools.fit.lines import YOURS, YourLine, draw_line
+from solverlab.tools.fit.report import equation_latex
+from solverlab.tools.fit.valley import ASPECT, Line, Valley, draw_valley
+from solverlab.tools.listing import Listing
+from solverlab.tools.page import READY, Page, Show
+from solverlab.tools.race import Entrant, Race
+from solverlab.tools.region import Region
+from solverlab.tools.run_tabs import show_run_tabs
+from solverlab.work import Work
+
+SCALE = Switch("scale", "Scale x to mean 0 and spread 1", False)
+
+_STEPS = replace(STEPS, default=1500)
+_OFFERED = (
+    METHODS["gradient-descent"],
+    MINI_BATCH,
+    METHODS["differential-evolution"],
+    METHODS["momentum"],
+    METHODS["newton"],
+)
+_RACE = "gradient-descent,mini-batch,differential-evolution"
+_SCALED_KEYS = ("surface-view", "player", "rate", *(f"{method.name}.rate" for method in _OFFERED))
+
+
+class LineError(Objective):
+    """The mean squared error of a line, with its gradient on all the rows or on a few."""
+
+    kinks = False
+
+    def __init__(self, valley: Valley, x: Floats, y: Floats) -> None:
+        hessian, best = valley.hessian, np.array(valley.best)
+        super().__init__(
+            ("k", "b"),
+            lambda line: valley.error(*line.tolist()),
+            lambda line: hessian @ (line - best),
+            lambda _: hessian,
+            batch=lambda lines: valley.error(*lines.T),
+        )
+        self.rows = len(x)
+        self._design = np.column_stack([(x - valley.origin) / valley.unit, np.ones(len(x))])
+        self._y = y
+
+    def gradient_on(self, line: Vector, rows: Any) -> Vector:
+        """The gradient of the mean squared error of these rows alone."""
+        self.evaluations += 1
+        design = self._design[rows]
+        return np.asarray((design @ line - self._y[rows]) @ design * (2 / len(rows)))
+
+
+def show_descent(
+    page: Page, controls: Region, sheet: Sheet | None, x: Floats, y: Floats, best: Fit
+) -> Show:
+    """Race the methods from the reader's line."""
+    scaled = controls.ask(SCALE, resets=_SCALED_KEYS)
+    answer = best.parameters["k"], best.parameters["b"]
+    valley = Valley.of(x, answer, best.rmse**2, scaled=scaled)
+    yours = YourLine(page, x, y, answer, valley)
+    panel, page.side.blocks[1:] = page.side.blocks[1:], []  # The data panel goes under the methods.
+    race = Race(page, page.memory.recall(_methods, _usual_rate(valley)), _RACE)
+    yours.ask(race.ask_limits(page.side, _STEPS))
+    page.side.add(*panel)
+    start = valley.point(yours.line)
+    yield from race.run(_descend, valley, x, y, start)
+    step = page.player(race.last_step)
+
+    if sheet:
+        if page.shows_answer:
+            draw_line(sheet, answer, "ink", dashed=True)
+            sheet.key("Closed form", "ink")
+        for each in race.entrants:
+            draw_line(sheet, valley.line(*_at(each, step)), each.method.color)
+        fitted.draw_points(sheet, x, y)
+        yours.draw(sheet, dashed=True)
+        sheet.key("Start", YOURS)
+        sheet.description += " Each method's line is drawn on them."
+        yield sheet
+    if surface := page.figure("surface", "The error surface", "half", ASPECT):
+        draw_valley(page, surface, valley, yours.usual, yours.line)
+        _draw_race(surface, race, step)
+        if page.shows_answer:
+            surface.dots(*valley.best, "ink", size=15, shape="*")
+            surface.key("Closed form", "ink", "*")
+        surface.dots(*start, YOURS, size=13, hollow=True)
+        surface.key("Start", YOURS, "o")
+        yield surface
+
+    page.answer.say("The closed form gives ", blocks.math(equation_latex(best)), tone="headline")
+    page.answer.say(*_shape(valley), tone="note")
+    race.announce()
+    show_run_tabs(
+        page, race, step, listing=_steps, latex=lambda: [equation_latex(best)], script=None
+    )
+    yield READY
+    yield from race.advise()
+
+
+def _usual_rate(valley: Valley) -> float:
+    """A safe rate, to two digits."""
+    return float(f"{min(1 / valley.curvatures[1], 0.1):.1e}")
+
+
+def _methods(rate: float) -> dict[str, Method]:
+    """The methods on offer, with rates that suit the data."""
+
+    def suited(method: Method) -> Method:
+        changes: dict[str, Any] = {"default": rate, "slider": (rate / 100, rate * 20)}
+        settings = (replace(s, **changes) if s.key == "rate" else s for s in method.settings)
+        return replace(method, settings=tuple(settings))
+
+    return {method.name: suited(method) for method in _OFFERED}
+
+
+def _descend(
+    method: Method, settings: dict[str, Any], valley: Valley, x: Floats, y: Floats, start: Line
+) -> Work[Run]:
+    return descend(method, LineError(valley, x, y), start, settings)
+
+
+def _at(entrant: Entrant, step: int | None) -> Line:
+    points = entrant.run.points
+    k, b = points[-1 if step is None else min(step, len(points) - 1)].tolist()
+    return k, b
+
+
+def _draw_race(sheet: Sheet, race: Race, step: int | None) -> None:
+    for each in reversed(race.entrants):
+        k, b = each.run.points.T
+        draw_track(sheet, Track(k, b, each.method.color, each.method.marker), step, width=1.6)
+        end = point(dict(zip("kb", _at(each, None), strict=True)))
+        sheet.description += f" {each.method.label} ends at {end}."
+
+
+def _shape(valley: Valley) -> list[blocks.Span]:
+    """What the surface's shape means for gradient descent."""
+    along, across = valley.curvatures
+    limit = f"Gradient descent diverges unless its rate is under {short(2 / across, 3)}"
+    if across < 4 * along:
+        return [f"The surface is a round bowl. {limit}, and a safe rate leads straight down."]
+    # Even at the limit, each step leaves 1 − 2·along/across of the way along the valley.
+    steps = float(f"{math.log(1e6) * across / (2 * along):.2g}")
+    return [
+        f"The valley is {short(math.sqrt(across / along), 3)} times as long as it is wide. {limit}",
+        f", and then needs at least {_many(steps)} steps to come a million times closer. ",
+        blocks.button("Scale x", dict.fromkeys(_SCALED_KEYS) | {SCALE.key: "1"}),
+    ]
+
+
+def _many(number: float) -> str:
+    return f"{number:,.0f}" if number < 1e12 else short(number, 2)
+
+
+def _steps(entrant: Entrant) -> Listing:
+    run = entrant.run
+    return Listing(
+        f"The steps of {entrant.method.label}",
+        ["step", "k", "b", "mean squared error"],
+        len(run.points),
+        lambda step: [step, *run.points[step], run.values[step]],
+    )

@@ -1,0 +1,130 @@
+"""The view "Fit my data"."""
+
+from typing import Any
+
+import numpy as np
+
+from solverlab.answers.fit import Fit, fitting
+from solverlab.answers.fit.reading import Statement
+from solverlab.formula.text import text
+from solverlab.formula.tree import name, names, number, sub, substitute
+from solverlab.outcomes import Outcome
+from solverlab.tables import Table
+from solverlab.tools.blocks import Span, button
+from solverlab.tools.data import Data, Role, X, Y, data_panel
+from solverlab.tools.fit import leaving, report
+from solverlab.tools.fit.choosing import COMPARE, Chooser
+from solverlab.tools.fit.constraints import ask_constraints, ask_uncertainty
+from solverlab.tools.fit.plots import Plots
+from solverlab.tools.fit.predicting import ask_predictions, mark_predictions
+from solverlab.tools.fit.sample import SAMPLER, TABLE_KEYS
+from solverlab.tools.listing import paged
+from solverlab.tools.page import Page, Show
+from solverlab.work import Work
+
+ROLES = (X, Y, Role("sigma", "Uncertainty of y", "optional"))
+TABS = {"results": "Results", "table": "Residuals", "code": "Code", "export": "Export"}
+
+
+def show_fit(page: Page) -> Show:
+    """Fit the model to the data, and report on it."""
+    comparison = page.side.group()
+    picking = page.link.read(leaving.PICK)
+    data = yield from data_panel(
+        page, page.side, SAMPLER, roles=ROLES, figure=None if picking else "plot", resets=TABLE_KEYS
+    )
+    chooser = Chooser(page, data)
+    statement = chooser.ask()
+    data.keep(*names(statement.left), *statement.columns)
+
+    predictions, settings = page.side.group(), page.side.group()
+    plots = Plots(page, page.side, data, statement)
+    weighting, level = ask_uncertainty(settings, data)
+    if sheet := page.figure("plot", "The data and the fit", aspect=0.56):
+        plots.frame(sheet, weighting["sigma"])
+        if picking and plots.is_curve:
+            leaving.pick(page, sheet, data.table.lines, plots.x, plots.y)
+            sheet.taps, sheet.hint = True, "Click a point to leave it out, or to bring it back."
+        elif plots.shows_roles:
+            data.offer_points(sheet)
+    left_out = leaving.ask_left_out(settings, data.table.lines, plots.x)
+    shared = weighting | {"exclude": left_out | ~data.kept}
+    options = ask_constraints(settings, statement.parameters) | {"level": level}
+
+    fit, marks = None, []
+    if not shared["exclude"].all():
+        fit = yield from page.memory.work(_fitting, statement, data.table, shared | options)
+        report.headline(page.answer, fit, data.table, *_origin_remedy(fit))
+        if fit.outcome is Outcome.CONVERGED:
+            marks = yield from ask_predictions(page, predictions, fit)
+    else:
+        page.answer.say("There are no points to fit. Paste a table, or add some.", tone="headline")
+    if sheet:
+        plots.draw(sheet, fit, left_out, weighting["sigma"])
+        mark_predictions(sheet, marks)
+        yield sheet
+    if fit is None:
+        return
+    if fit.outcome is not Outcome.UNDEFINED and (
+        under := page.figure("residuals", "The residuals", aspect=0.22)
+    ):
+        plots.draw_residuals(under, fit, sheet.window.x if sheet else None)
+        yield under
+    _fill_tabs(page, fit, data, _call_options(data, shared, options), plots.labels)
+    if page.link.read(COMPARE):
+        yield from chooser.compare(comparison, shared)
+
+
+def _fitting(statement: Statement, table: Table, options: dict[str, Any]) -> Work[Fit]:
+    return fitting(statement, table, **options)
+
+
+def _origin_remedy(fit: Fit) -> list[Span]:
+    """A button that measures far-off columns from near their data, where that is the cure."""
+    origins = fit.problem.far_columns
+    if not (
+        fit.needs_origin or (fit.outcome is Outcome.CONVERGED and fit.digits is None and origins)
+    ):
+        return []
+    moved = {column: sub(name(column), number(origin)) for column, origin in origins.items()}
+    formula = f"{text(fit.statement.left)} = {text(substitute(fit.statement.right, moved))}"
+    return [" ", button("Rewrite the model", {"f": formula})]
+
+
+def _call_options(data: Data, shared: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
+    """The arguments of `sl.fit` that differ from its defaults."""
+    given = {key: value for key, value in options.items() if value and value != 0.95}
+    if shared["sigma"] is not None:
+        given["sigma"] = data.columns["sigma"].name if "sigma" in data.columns else shared["sigma"]
+    if not shared["absolute_sigma"]:
+        given["absolute_sigma"] = False
+    if len(rows := np.flatnonzero(shared["exclude"] & data.kept)):
+        given["exclude"] = rows
+    return given
+
+
+def _fill_tabs(
+    page: Page, fit: Fit, data: Data, options: dict[str, Any], labels: tuple[str, str]
+) -> None:
+    tab = page.tabs(TABS if page.shows_answer else {})
+    if tab == "results":
+        report.results(page.panel, fit)
+    elif tab == "table":
+        page.panel.add(paged(report.residual_listing(fit, data.table), page.link))
+    elif tab == "code":
+        from solverlab.tools.fit.scripts import show_code
+
+        show_code(page.panel, fit, options)
+    elif tab == "export":
+        from solverlab.tools.export import offer_exports
+        from solverlab.tools.fit.scripts import script
+
+        trusted = fit.outcome is Outcome.CONVERGED
+        repeatable = trusted and len(fit.problem.parameters) > len(fit.at_bounds)
+        tables = {"parameters": report.parameter_listing(fit)} if trusted else {}
+        offer_exports(
+            page,
+            tables=tables | {"residuals": report.residual_listing(fit, data.table)},
+            latex=[report.equation_latex(fit), *report.parameter_lines(fit)] if trusted else [],
+            script=(lambda: script(fit, labels)) if repeatable else None,
+        )

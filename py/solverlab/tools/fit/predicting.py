@@ -1,0 +1,104 @@
+"""Reading a fit forward and backward: y from x, and x from y."""
+
+import numpy as np
+
+from solverlab.answers.fit import Fit
+from solverlab.errors import InputError
+from solverlab.figures.sheet import Sheet
+from solverlab.formula.tree import names
+from solverlab.formula.typeset import latex, name_latex
+from solverlab.notation import listing, read_number, short, tex
+from solverlab.settings import Text
+from solverlab.tools.blocks import Span, math
+from solverlab.tools.fit.constraints import read_values
+from solverlab.tools.page import Page
+from solverlab.tools.region import Region
+from solverlab.work import Work
+
+AT = Text("at", "y from x", "", "Type an x")
+TARGET = Text("target", "x from y", "", "Type a y")
+
+_MOST_SHOWN = 6
+Point = tuple[float, float]
+
+
+def ask_predictions(page: Page, region: Region, fit: Fit) -> Work[list[Point]]:
+    """Show both boxes with their answers, and return the points to mark on the curve."""
+    group = region.group("Predict", folded=True)
+    columns = fit.statement.columns
+    if not columns:
+        return []
+    y = name_latex(names(fit.statement.left)[0]) if fit.inverse else latex(fit.statement.left)
+    hint = AT.placeholder if len(columns) == 1 else ", ".join(f"{c} = 1" for c in columns)
+    marks = []
+    setting = Text(AT.key, AT.label, "", hint)
+    if at := group.parse(setting, lambda text: _read_point(text, columns)):
+        value, (low, high) = float(fit.predict(*at)), fit.band(*at)
+        group.say(math(f"{y} = {tex(value, 7)}"), *_interval(fit, low, high), *_beyond(fit, at))
+        marks.append((at[0], value))
+    if len(columns) > 1:
+        return []
+    target = group.parse(TARGET, lambda text: read_number(text) if text.strip() else None)
+    if target is not None:
+        roots = yield from page.memory.work(_crossings, fit, target)
+        for root in roots[:_MOST_SHOWN]:
+            ends = _back_interval(fit, root)
+            shown = math(f"{name_latex(columns[0])} = {tex(root, (fit.digits or 14) + 1)}")
+            group.say(shown, *_interval(fit, *ends), *_beyond(fit, [root]))
+        if len(roots) > _MOST_SHOWN:
+            group.say(f"And {len(roots) - _MOST_SHOWN:,} more.", tone="note")
+        if not roots:
+            group.say(f"The curve does not reach {short(target)} near the data.", tone="note")
+        marks += [(root, target) for root in roots[:_MOST_SHOWN]]
+    return marks
+
+
+def _read_point(text: str, columns: tuple[str, ...]) -> list[float]:
+    if not text.strip():
+        return []
+    if len(columns) == 1:
+        return [read_number(text.rpartition("=")[2])]
+    values = read_values(text)
+    if set(values) != set(columns):
+        raise InputError(f"Give values of {listing(columns)}.")
+    return [values[column] for column in columns]
+
+
+def _crossings(fit: Fit, y: float) -> Work[list[float]]:
+    """Where the curve reaches y: among the data or else, failing that, ever farther out."""
+    low, high = fit.problem.ranges[fit.problem.columns[0]]
+    for margin in (0, 1, 100) if low < high else ():
+        reach = margin * (high - low)
+        if roots := (yield from fit.inverting(y, (low - reach, high + reach))):
+            return roots
+    return []
+
+
+def _back_interval(fit: Fit, x: float) -> Point:
+    """The band's half height at x, carried through the curve's slope."""
+    low, high = fit.problem.ranges[fit.problem.columns[0]]
+    near = np.array([x, x + 1e-6 * (high - low)])
+    with np.errstate(all="ignore"):
+        slope = np.diff(fit.curve([near]))[0] / (near[1] - near[0])
+        reach = float(fit.critical_value * fit.curve_error([near])[0] / abs(slope))
+    return x - reach, x + reach
+
+
+def _interval(fit: Fit, low: float, high: float) -> list[Span]:
+    if not np.isfinite([low, high]).all():
+        return []
+    digits = (fit.digits or 14) - 1
+    return [f", {short(100 * fit.level)}% interval {short(low, digits)} to {short(high, digits)}."]
+
+
+def _beyond(fit: Fit, at: list[float]) -> list[Span]:
+    ranges = zip(at, fit.problem.ranges.values(), strict=True)
+    return [] if all(low <= x <= high for x, (low, high) in ranges) else [" Beyond the data."]
+
+
+def mark_predictions(sheet: Sheet, points: list[Point]) -> None:
+    """Show each prediction on the curve, with a guide to both axes."""
+    for x, y in points:
+        corner = sheet.window.x.low, sheet.window.y.low
+        sheet.line((x, x, corner[0]), (corner[1], y, y), 0, width=1, dashed=True)
+        sheet.dots(x, y, 0, size=9, shape="D")

@@ -1,0 +1,73 @@
+"""The closed forms of least squares, with the data's numbers in them."""
+
+import math
+
+import numpy as np
+
+from solverlab.answers.fit import Fit
+from solverlab.figures.window import Floats
+from solverlab.notation import short, tex
+from solverlab.tools.blocks import display
+from solverlab.tools.fit.report import equation_latex
+from solverlab.tools.region import Region
+
+
+@np.errstate(all="ignore")
+def show_line_sums(region: Region, x: Floats, y: Floats, best: Fit) -> None:
+    """The four sums, and the slope and intercept that follow from them."""
+    n, (a, b, c, d) = len(x), np.array([x @ x, x.sum(), x @ y, y.sum()])
+    bottom = a * n - b * b
+    slope, intercept = (c * n - b * d) / bottom, (a * d - c * b) / bottom
+    ta, tb, tc, td = (tex(value, 7, wrap=True) for value in (a, b, c, d))
+    under = rf"{ta} \times {n} - {tb}^2"
+    region.say(
+        "The sum of squares is least where its slopes along k and b are both zero. Solving those"
+        f" two equations needs only four sums over the n = {n:,} points:"
+    )
+    region.add(
+        display(
+            rf"A = \sum x^2 = {tex(a, 7)}, \quad B = \sum x = {tex(b, 7)}, \quad"
+            rf" C = \sum xy = {tex(c, 7)}, \quad D = \sum y = {tex(d, 7)}",
+            rf"k = \frac{{Cn - BD}}{{An - B^2}}"
+            rf" = \frac{{{tc} \times {n} - {tb} \times {td}}}{{{under}}} = {tex(slope, 7)}",
+            rf"b = \frac{{AD - CB}}{{An - B^2}}"
+            rf" = \frac{{{ta} \times {td} - {tc} \times {tb}}}{{{under}}} = {tex(intercept, 7)}",
+        )
+    )
+    right = best.parameters["k"]
+    steepest = float(np.ptp(y) / np.ptp(x))
+    if not math.isclose(slope, right, rel_tol=1e-7, abs_tol=1e-9 * steepest):
+        region.say(
+            f"Here rounding spoils the sums: they give k = {short(slope, 8)}, but the true slope is"
+            f" {short(right, 8)}. An and B² are nearly equal, so their difference has few digits"
+            " left. The best line above comes from a QR factorization, which avoids that.",
+            tone="warning",
+        )
+
+
+@np.errstate(all="ignore")
+def show_normal_equations(region: Region, x: Floats, y: Floats, quadratic: Fit | None) -> None:
+    """The same reasoning for k1 x² + k2 x + b: three equations, and their solution."""
+    powers = [[4, 3, 2], [3, 2, 1], [2, 1, 0]]
+    names = {0: "n", 1: r"\sum x"} | {p: rf"\sum x^{p}" for p in (2, 3, 4)}
+    sums = {p: tex(float((x**p).sum()), 7) for p in names}
+    unknowns = _matrix([["k_1"], ["k_2"], ["b"]])
+    rights = (
+        [[r"\sum x^2 y"], [r"\sum xy"], [r"\sum y"]],
+        [[tex(float(x**p @ y), 7)] for p in (2, 1, 0)],
+    )
+    region.say(
+        "A quadratic has three parameters, so three slopes must be zero. These are its normal"
+        " equations:"
+    )
+    lines = [
+        f"{_matrix([[entries[p] for p in row] for row in powers])} {unknowns} = {_matrix(right)}"
+        for entries, right in zip((names, sums), rights, strict=True)
+    ]
+    region.add(display(*lines, *([equation_latex(quadratic)] if quadratic else [])))
+    if quadratic is None:
+        region.say("They have one solution only with three or more different x.", tone="warning")
+
+
+def _matrix(rows: list[list[str]]) -> str:
+    return r"\begin{bmatrix}" + r" \\ ".join(" & ".join(row) for row in rows) + r"\end{bmatrix}"

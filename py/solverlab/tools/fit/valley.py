@@ -1,0 +1,91 @@
+"""The error surface of a straight line: the mean squared error over its slope and intercept."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from solverlab.figures.frame import Frame
+from solverlab.figures.landscape import draw_contours
+from solverlab.figures.sheet import Backdrop, Sheet
+from solverlab.figures.window import Floats, Span, Window
+from solverlab.tools.page import Page
+
+ASPECT = 0.95  # Of the two figures that stand side by side.
+
+Line = tuple[float, float]  # Slope and intercept.
+
+
+class Valley(NamedTuple):
+    """The error surface, which depends on the data only through these few numbers.
+
+    Its coordinates are the slope and intercept against (x − origin)/unit.
+    """
+
+    origin: float
+    unit: float
+    mean: float  # Of x, as scaled.
+    variance: float
+    best: Line  # In these coordinates.
+    least: float
+
+    @staticmethod
+    def of(x: Floats, best: Line, least: float, *, scaled: bool) -> "Valley":
+        """The surface for these x, given the best line and its mean squared error."""
+        mean, spread = float(x.mean()), float(x.std())
+        if scaled:
+            return Valley(mean, spread, 0, 1, (best[0] * spread, best[1] + best[0] * mean), least)
+        return Valley(0, 1, mean, spread**2, best, least)
+
+    def point(self, line: Line) -> Line:
+        """Where a line lies on the surface."""
+        return line[0] * self.unit, line[1] + line[0] * self.origin
+
+    def line(self, k: float, b: float) -> Line:
+        """The line at a point of the surface."""
+        return k / self.unit, b - k * self.origin / self.unit
+
+    def error(self, k: Any, b: Any) -> Any:
+        """The mean squared error: the least, plus what a tilt and a lift of the best line add."""
+        tilt = k - self.best[0]
+        lift = b - self.best[1] + self.mean * tilt
+        return self.least + self.variance * tilt * tilt + lift * lift
+
+    @property
+    def hessian(self) -> Floats:
+        """The second derivatives, which are the same everywhere."""
+        return np.multiply(2.0, [[self.variance + self.mean**2, self.mean], [self.mean, 1.0]])
+
+    @property
+    def curvatures(self) -> tuple[float, float]:
+        """Along the valley and across it: the Hessian's eigenvalues."""
+        (a, c), (_, d) = self.hessian.tolist()
+        across = (a + d) / 2 + math.hypot((a - d) / 2, c)
+        return 4 * self.variance / across, across
+
+
+def draw_valley(page: Page, sheet: Sheet, valley: Valley, usual: Line, yours: Line) -> None:
+    """The contours, the lowest point, and the reader's line as a point that can be dragged."""
+    best, mine = np.array(valley.best), valley.point(yours)
+    reach = 1.6 * np.abs(np.array(valley.point(usual)) - best)
+    reach = np.maximum(reach, 1.2 * np.abs(mine - best))
+    spans = (Span.around((at - r, at + r), 0) for at, r in zip(best, reach, strict=True))
+    labels = (
+        ("k", "b")
+        if valley.unit == 1 and not valley.origin
+        else ("k, for scaled x", "b, for scaled x")
+    )
+    frame = Frame(Window(*spans), *labels, grid=False)
+    if 0.1 < frame.window.x.size / frame.window.y.size < 10:  # Then the valley has its true shape.
+        frame = frame._replace(window=sheet.squared(frame))
+    page.frame(sheet, frame, "surface-view")
+    sheet.backdrop(_contours, valley)
+    sheet.taps, sheet.hint = True, "Each point here is a line. Click or drag to choose yours."
+    sheet.handle("yours", *mine, "Your line’s slope and intercept")
+    sheet.description = "Contours of the mean squared error over the slope k and the intercept b."
+
+
+def _contours(backdrop: Backdrop, valley: Valley) -> None:
+    k = backdrop.window.x.grid(round(backdrop.box.width / 3))
+    b = backdrop.window.y.grid(round(backdrop.box.height / 3))
+    draw_contours(backdrop, valley.error(k[None, :], b[:, None]))
