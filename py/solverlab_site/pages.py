@@ -9,7 +9,7 @@ from solverlab.tools import catalog
 from solverlab_site import bundles
 from solverlab_site.assets import Assets
 from solverlab_site.paths import WEB
-from solverlab_site.prebuilt import prebuild
+from solverlab_site.prebuilt import NARROW, WIDE, Preset, prebuild_all
 
 
 class Pages:
@@ -31,11 +31,11 @@ class Pages:
             "framing": assets.add("framing.js", bundles.script(WEB / "shell/framing.js")),
         }
 
-    def write(self, path: str, template: str, **values: Any) -> None:
-        """Write the page at a path such as "minimize/"."""
+    def write(self, path: str, template: str, opens: list[str], **values: Any) -> None:
+        """Write the page at a path such as "minimize/". It opens with the tools in `opens`."""
         root = root_of(path)
         page = self.templates.get_template(template)
-        html = page.render(path=path, root=root, head=self.assets.head(root), **values)
+        html = page.render(path=path, root=root, head=self.assets.head(root, opens), **values)
         (self.out / path).mkdir(parents=True, exist_ok=True)
         (self.out / path / "index.html").write_text(html, encoding="utf-8")
 
@@ -62,10 +62,11 @@ def _placed(prebuilt: dict[str, Any], root: str) -> dict[str, Any]:
     return prebuilt | {"stills": stills}
 
 
-def write_pages(out: Path, assets: Assets) -> None:
+def write_pages(out: Path, assets: Assets, lessons: Path | None = None) -> None:
     """Write every page."""
     pages = Pages(out, assets)
-    wanted = [(f"{name}/", prebuild(assets, name, {}), True) for name in catalog.NAMES]
+    openings = prebuild_all(assets, [Preset(name, {}, (NARROW, WIDE)) for name in catalog.NAMES])
+    wanted = [(f"{each.prebuilt['tool']}/", each.checked(), True) for each in openings]
     for name, view in zip(catalog.NAMES, pages.views(wanted), strict=True):
-        pages.write(f"{name}/", "tool.html", tool=catalog.tool(name), view=view)
-    pages.write("", "home.html")
+        pages.write(f"{name}/", "tool.html", [name], tool=catalog.tool(name), view=view)
+    pages.write("", "home.html", [])

@@ -1,86 +1,120 @@
 """Views computed at build time, by the same code that runs in the page."""
 
 import io
-import json
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+import pickle
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from matplotlib import font_manager
-from PIL import Image
 
 from solverlab.errors import InputError
 from solverlab.figures.theme import THEMES
 from solverlab.tools import catalog
-from solverlab.tools.request import Request
-from solverlab.tools.session import Session
+from solverlab_site import cache
 from solverlab_site.assets import Assets
+from solverlab_site.commands import report
+from solverlab_site.paths import PACKAGE
+from solverlab_site.viewer import Viewer
 
 # The widths that the style sheet gives a tool's figures on a laptop, and on a phone.
 WIDE = {"main": 784, "side": 340}
 NARROW = {"main": 343, "side": 343}
 
 
-@dataclass
-class Viewer:
-    """A stand-in for the page: it sends requests to a tool, and keeps what the replies say."""
+class Preset(NamedTuple):
+    """A view to compute. It gets stills in both themes at each of `widths`, if any."""
 
     tool: str
-    params: dict[str, str] = field(default_factory=dict)
-    view: dict[str, Any] = field(default_factory=dict)
-    pictures: dict[str, Any] = field(default_factory=dict)
-    pixels: dict[str, bytes] = field(default_factory=dict)
-    files: dict[str, bytes] = field(default_factory=dict)
-    session: Session = field(default_factory=Session)
-
-    def show(self, **request: Any) -> "Viewer":
-        """Send a request for the current `params`. Bad input raises InputError."""
-        for reply in self.session.reply(Request(self.tool, self.params, **request)):
-            if reply is not None:
-                self._receive(json.loads(reply[0]), reply[1])
-        return self
-
-    def image(self, figure: str) -> Image.Image:
-        """A figure as it was last drawn."""
-        size = self.pictures[figure]["pixels"]
-        return Image.frombytes("RGBA", size, self.pixels[figure]).convert("RGB")
-
-    def _receive(self, data: dict[str, Any], buffer: bytes | memoryview | None) -> None:
-        if error := data.get("error"):
-            raise InputError(error["message"], key=error["key"], span=error["span"])
-        changed = self.params | data.get("changes", {})
-        self.params = {key: text for key, text in changed.items() if text is not None}
-        self.view |= data.get("view", {})
-        if "figure" in data:
-            self.pictures[data["figure"]] = data
-            if buffer is not None:
-                self.pixels[data["figure"]] = bytes(buffer)
-        elif "file" in data and buffer is not None:
-            self.files[data["file"]] = bytes(buffer)
+    params: Mapping[str, str]
+    widths: Sequence[Mapping[str, int]] = ()
+    goal: str = ""
+    tallest: int = 560
+    density: float = 2
 
 
-def prebuild(assets: Assets, tool: str, params: Mapping[str, str]) -> dict[str, Any]:
-    """What web/state/types.js calls Prebuilt, with each still's URL from the site's root."""
-    if not any(font.name == "Inter" for font in font_manager.fontManager.ttflist):
-        font_manager.fontManager.addfont(assets.figure_font)
-    viewer = Viewer(tool, dict(params))
+class Result(NamedTuple):
+    """What web/state/types.js calls Prebuilt, with URLs from the site's root. Or else an error."""
+
+    prebuilt: dict[str, Any]
+    facts: dict[str, float | str]
+    error: str = ""
+
+    def checked(self) -> dict[str, Any]:
+        """The view, or its error raised."""
+        if self.error:
+            raise InputError(self.error)
+        return self.prebuilt
+
+
+def prebuild_all(assets: Assets, presets: Sequence[Preset]) -> list[Result]:
+    """Each preset's result: from the cache, or computed on every core."""
+    code = _code_digest(assets)
+    names = [f"views/{cache.digest(code, repr(preset))}" for preset in presets]
+    missing = {
+        name: preset
+        for name, preset in zip(names, presets, strict=True)
+        if not (cache.root() / name).exists()
+    }
+    if missing:
+        report(f"Drawing {len(missing)} views")
+        with ProcessPoolExecutor(initializer=_use_font, initargs=(assets.figure_font,)) as pool:
+            for name, data in zip(missing, pool.map(_pickled, missing.values()), strict=True):
+                cache.file(name, partial(bytes, data))
+    return [_publish(assets, pickle.loads((cache.root() / name).read_bytes())) for name in names]
+
+
+def _code_digest(assets: Assets) -> str:
+    sources = sorted(PACKAGE.rglob("*.py"))
+    builder = [Path(__file__), Path(__file__).with_name("viewer.py"), assets.figure_font]
+    return cache.digest(version("matplotlib"), version("numpy"), *sources, *builder)
+
+
+def _use_font(path: Path) -> None:
+    font_manager.fontManager.addfont(path)
+
+
+def _pickled(preset: Preset) -> bytes:
+    try:
+        return pickle.dumps(_compute(preset))
+    except InputError as error:
+        return pickle.dumps(Result({"tool": preset.tool, "stills": {}}, {}, str(error)))
+
+
+def _compute(preset: Preset) -> Result:
+    viewer = Viewer(preset.tool, dict(preset.params))
     stills: dict[str, list[dict[str, Any]]] = {}
-    for widths in (NARROW, WIDE):
+    if not preset.widths:
+        viewer.show(goal=preset.goal, widths=NARROW)
+    for widths in preset.widths:
         for theme in THEMES:
-            viewer.show(widths=widths, theme=theme, density=2)
+            look = {"widths": widths, "tallest": preset.tallest, "density": preset.density}
+            viewer.show(goal=preset.goal, theme=theme, **look)
             for name, _ in viewer.view["figures"]:
                 file = io.BytesIO()
                 viewer.image(name).save(file, "webp", quality=80, method=0)
-                url = assets.add(f"{tool}-{name}.webp", file.getvalue())
-                still = {"theme": theme, "narrow": widths is NARROW, "url": url}
-                stills.setdefault(name, []).append(still | {"size": viewer.pictures[name]["size"]})
-    declared = catalog.tool(tool)
-    return {
-        "tool": tool,
-        "title": declared.title,
-        "params": dict(params),
+                size = viewer.pictures[name]["size"]
+                still = {"theme": theme, "narrow": widths == NARROW, "size": size}
+                stills.setdefault(name, []).append(still | {"image": file.getvalue()})
+    tool = catalog.tool(preset.tool)
+    prebuilt = {
+        "tool": preset.tool,
+        "title": tool.title,
+        "params": dict(preset.params),
+        "goal": preset.goal,
         "view": viewer.view,
         "pictures": viewer.pictures,
         "stills": stills,
-        "examples": [example._asdict() for example in declared.examples],
+        "examples": [each._asdict() for each in tool.examples if viewer.view["examples"]],
     }
+    return Result(prebuilt, viewer.session.facts)
+
+
+def _publish(assets: Assets, result: Result) -> Result:
+    for name, stills in result.prebuilt["stills"].items():
+        for still in stills:
+            still["url"] = assets.add(f"{result.prebuilt['tool']}-{name}.webp", still.pop("image"))
+    return result

@@ -210,7 +210,8 @@ export class Model {
   }
 
   #identity() {
-    return { id: this.#id, tool: this.prebuilt.tool, params: this.params, ...this.#display };
+    const { tool, goal } = this.prebuilt;
+    return { id: this.#id, tool, goal, params: this.params, ...this.#display };
   }
 
   #takeRequest() {

@@ -32,6 +32,7 @@
  * @property {{last: number, noun: string} | null} player
  * @property {{tabs: [string, string][], open: string} | null} tabs
  * @property {boolean} examples
+ * @property {Record<string, any> | null} goal How an exercise stands.
  * @property {[string, string][]} parts What a link can hide: names and labels.
  */
 
@@ -68,6 +69,7 @@
  * @property {Record<string, Picture>} pictures
  * @property {Record<string, Still[]>} stills
  * @property {Example[]} examples
+ * @property {string} [goal] What an exercise asks for.
  */
 
 export {};

@@ -14,7 +14,7 @@ Inputs = TypeVarTuple("Inputs")
 
 
 class Backdrop(Pen):
-    """The pen that a backdrop draws with. Its `axes` take any matplotlib artist, under the marks."""
+    """A backdrop's pen. Its `axes` take any matplotlib artist, which goes under the marks."""
 
     def __init__(self, sheet: "Sheet", axes: Axes) -> None:
         super().__init__(sheet.theme)

@@ -80,6 +80,7 @@ class Page:
         self.playback: Block | None = None
         self.tab_bar: Block | None = None
         self.file: File | None = None
+        self.facts: dict[str, float | str] = {}  # What an exercise can ask about.
         view_changes, self._moves = gestures.interpret(request.gestures)
         self.link.change(view_changes)
 
@@ -176,7 +177,15 @@ class Page:
             "tabs": self.tab_bar,
             "examples": self.link.offers("examples", "The Examples menu"),
             "parts": list(self.link.parts.items()),
+            "goal": self._assessment(),
         }
+
+    def _assessment(self) -> Block | None:
+        if not self.request.goal:
+            return None
+        from solverlab.tools.goals import assess
+
+        return assess(self.request.goal, self.facts, self.link.params)
 
 
 def _alike(one: Frame, other: Frame) -> bool:

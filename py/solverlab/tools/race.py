@@ -84,6 +84,14 @@ class Race:
         for entrant in self.entrants:
             advised = self.page.memory.finished(Run.advise, entrant.run, slot=entrant.method.name)
             entrant.announce(advised or entrant.run.diagnosis)
+        if self.focus is not None:
+            run = self.focus.run
+            self.page.facts |= run.at | {
+                "outcome": run.outcome,
+                "steps": len(run.points) - 1,
+                "evaluations": int(run.evaluations[-1]),
+                "value": run.value,
+            }
 
     def advise(self) -> Work[None]:
         """Add to each verdict a remedy that has been tried, once the reader has let go."""

@@ -18,5 +18,6 @@ class Request:
     held: bool = False  # A drag is under way, so axes should hold still.
     edited: list[str] = field(default_factory=list)  # Keys typed into since the last request.
     gestures: list[dict[str, Any]] = field(default_factory=list)
+    goal: str = ""  # What an exercise asks for: see goals.py.
     export: str = ""  # The name of a file that the Export tab offers.
     close: bool = False  # The view has gone.

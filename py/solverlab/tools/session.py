@@ -29,6 +29,7 @@ class Session:
     """What a view keeps between requests. Losing it costs time, but no state: the link has that."""
 
     def __init__(self) -> None:
+        self.facts: dict[str, float | str] = {}
         self._memory = Memory()
         self._easels: dict[str, Easel] = {}
         self._sent: dict[str, str] = {}
@@ -36,6 +37,7 @@ class Session:
     def reply(self, request: Request) -> Replies:
         """The messages that bring the page up to date with a request."""
         page = Page(request, self._memory)
+        self.facts = page.facts
         try:
             page.link.check_version()
             yield from self._export(page) if request.export else self._show(page)
