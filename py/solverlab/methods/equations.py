@@ -13,14 +13,14 @@ from solverlab.settings import Number, Switch
 
 _POSITIVE = (0, 1e300)
 _STRIDE = Number("step", "Step", 0.25, slider=(0.01, 1))
-_CLOSE_ENOUGH = Number("close-enough", "Close enough", 0, slider=(0, 0.5), limits=_POSITIVE)
+_CLOSE_ENOUGH = Number("close-enough", "Accept ±", 0, slider=(0, 0.5), limits=_POSITIVE)
 _STEP = Number("step", "Step", 0.25, slider=(0.01, 2), limits=_POSITIVE, log=True)
 _FIRST_STEP = Number("step", "First step", 1, slider=(0.05, 20), limits=_POSITIVE, log=True)
 _SMALLEST_STEP = Number(
-    "smallest-step", "Smallest step", 0.01, slider=(1e-12, 1), limits=_POSITIVE, log=True
+    "smallest-step", "Stop at", 0.01, slider=(1e-12, 1), limits=_POSITIVE, log=True
 )
 _RATE = Number("rate", "Rate", 0.25, slider=(0.001, 2), limits=_POSITIVE, log=True)
-_SPACING = Number("spacing", "Second point at start +", 0.5, slider=(-2, 2))
+_SPACING = Number("spacing", "Spacing", 0.5, slider=(-2, 2))
 _MEMBERS = Number("members", "Members", 10, slider=(4, 40), limits=(4, 1000), whole=True)
 _WEIGHT = Number("weight", "Weight F", 0.8, slider=(0.1, 1.5), limits=(0, 10))
 _SLIP = Switch("slip", "Slip: put F on a", False)

@@ -93,7 +93,8 @@ def _general(case: Case, cause: str = "") -> Verdict:
 
 
 def _describe_loop(loop: list[float]) -> str:
-    values = [short(value) for value in sorted(loop)]
+    digits = 4 + math.ceil(math.log10(max(map(abs, loop)) / (max(loop) - min(loop))))
+    values = [short(value, digits) for value in sorted(loop)]
     if len(loop) > 4:
         return f"through {len(loop)} values from {values[0]} to {values[-1]}"
     return f"{'between' if len(loop) == 2 else 'through'} {listing(values)}"

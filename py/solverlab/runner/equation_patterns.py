@@ -23,14 +23,14 @@ class Order(NamedTuple):
         return f"order {self.order:.1f}"
 
 
-def cycle(guesses: Array) -> list[float]:
-    """The values that the run has come to repeat, or none."""
+def cycle(guesses: Array, within: float = 1e-5) -> list[float]:
+    """The values that the run has come to repeat, `within` a share of their spread, or none."""
     tail: list[float] = guesses[-2 * _LONGEST_CYCLE - 1 :].tolist()
     for period in range(2, (len(tail) - 1) // 2 + 1):
         loop = tail[-period:]
         spread = max(loop) - min(loop)
         if spread > 1e-9 * abs(loop[0]) and all(
-            abs(tail[-back] - tail[-back - period]) <= 1e-7 * spread
+            abs(tail[-back] - tail[-back - period]) <= within * spread
             for back in range(1, period + 2)
         ):
             return loop

@@ -88,7 +88,7 @@ class EquationProblem:
             return m
         index = bisect_left(self._roots, m)
         neighbors = self._roots[max(index - 1, 0) : index + 1]
-        return min(neighbors, key=lambda root: abs(root - m), default=None)
+        return min(neighbors[::-1], key=lambda root: abs(root - m), default=None)
 
     def nearest_root(self, m: float) -> float | None:
         """The nearest root, having first looked around m if the solution does not cover it."""

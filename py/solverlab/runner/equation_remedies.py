@@ -46,7 +46,7 @@ def _own_settings(case: Case, root: float, slope: float) -> Iterator[Remedy]:
             yield _setting("Try a step of", "step", step)
         case "split-search":
             first = _setting("Try a first step of", "step", 2 * abs(distance))
-            finer = _setting("Stop at a step of", "smallest-step", 1e-4 * (abs(root) or 1))
+            finer = _setting("Stop at", "smallest-step", 1e-4 * (abs(root) or 1))
             yield from (
                 (first, finer)
                 if abs(case.end - root) > case.settings["smallest-step"] * 2
@@ -57,7 +57,7 @@ def _own_settings(case: Case, root: float, slope: float) -> Iterator[Remedy]:
             for share in (0.7, 0.2):
                 yield _setting("Try a rate of", "rate", share / slope)
         case "secant":
-            yield _setting("Put the second point at start +", "spacing", distance / 2)
+            yield _setting("Try a spacing of", "spacing", distance / 2)
         case "differential-evolution":
             if case.settings["slip"]:
                 yield Remedy("Use a + F·(b − c)", {"slip": "0"})

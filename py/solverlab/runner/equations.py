@@ -28,6 +28,7 @@ SWAP = Switch("swap", "Swap the sides", False)
 _ARRIVED = 1e-12  # There is no point in going on.
 _CONVERGED = 1e-6
 _CLOSE = 1e-2  # Enough for a run that was told to stop early, if it is as close as it promised.
+_REPEATS = 1e-8  # A cycle this exact will not turn out to be a slow approach.
 _SHORT_RUN = 20  # A run this short is a table that someone asked for, so it is never cut.
 _ROOTS_TO_JUDGE_BY = 200
 
@@ -53,15 +54,18 @@ class EquationJudge:
         if self.name not in {"brute-force", "jump-back", "split-search"}:
             root = self.problem.nearest_root(float(guesses[-1]))
             if root is not None:
-                near = np.abs(guesses - root) <= _ARRIVED * _scale(root, guesses)
-                if near[-1]:
+                off = np.abs(guesses - root) / _scale(root, guesses)
+                near = (off <= _ARRIVED) | ((values == 0) & (off <= _CLOSE))
+                if near[-1] or (near.any() and off[-1] <= _CONVERGED):
                     return int(near.argmax())
         home = max(abs(guesses[0]), abs(self.problem.known_root(float(guesses[0])) or 0), 1)
         if abs(guesses[-1]) > 1e15 * home and abs(values[-1]) > 0:
             return int((np.abs(guesses) > 1e15 * home).argmax())
-        if len(guesses) > _SHORT_RUN and cycle(guesses):
+        if len(guesses) > _SHORT_RUN and cycle(guesses, _REPEATS):
             ends = range(_SHORT_RUN, len(guesses), max(len(guesses) // 8, 4))
-            return next((end for end in ends if cycle(guesses[: end + 1])), len(guesses) - 1)
+            return next(
+                (end for end in ends if cycle(guesses[: end + 1], _REPEATS)), len(guesses) - 1
+            )
         return None
 
     def case(self, trace: Trace) -> Case:
@@ -80,11 +84,13 @@ class EquationJudge:
         off = abs(case.end - case.root)
         if not off and not trace.moves:
             return Verdict(Outcome.CONVERGED, f"{case.at(case.end)} is a root already.")
-        steps, root = count(trace.moves, "step"), case.at(case.root)
-        closeness = f"within {short(off, 2)} of {root}" if off else f"exactly {root}"
-        if not off and short(case.root) != short(case.root, None):
-            closeness = f"{root}, right to the last digit"
-        return Verdict(Outcome.CONVERGED, f"Converged in {steps}: {closeness}.")
+        closeness = f"off by {short(off, 2)}" if off else "right to the last digit"
+        if not off and short(case.root) == short(case.root, None):
+            closeness = "exactly"
+        steps = count(trace.moves, "step")
+        return Verdict(
+            Outcome.CONVERGED, f"Converged in {steps} to {case.at(case.end)}, {closeness}."
+        )
 
     def _has_converged(self, case: Case, root: float) -> bool:
         if np.isnan(case.trace.values[-1]):

@@ -30,6 +30,11 @@ class Solution:
         return not (self.undecided or self.equal)
 
     @property
+    def lists_every_root(self) -> bool:
+        """Whether the headline gives each root, and not just their number."""
+        return len(self.roots) <= _MOST_LISTED
+
+    @property
     def headline(self) -> str:
         """The answer in a few words."""
         x = self.unknown
@@ -38,7 +43,7 @@ class Solution:
             return f"The sides agree for {x} {spans}{', and more' * (len(self.equal) > 2)}."
         if not self.roots:
             return "No root." if self.proven else "No root found."
-        if len(self.roots) > _MOST_LISTED:
+        if not self.lists_every_root:
             first, last = short(self.roots[0]), short(self.roots[-1])
             return f"{count(len(self.roots), 'root')}, from {x} = {first} to {x} = {last}."
         return listing([f"{x} = {short(root, None)}" for root in self.roots], "or")

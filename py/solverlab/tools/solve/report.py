@@ -1,0 +1,76 @@
+"""The words and tables of Solve: the answer, the race compared, and each run's steps."""
+
+from solverlab.answers.solve import Solution
+from solverlab.formula.typeset import name_latex
+from solverlab.notation import count, plain, short, tex
+from solverlab.outcomes import Outcome
+from solverlab.runner.equation_problem import EquationProblem
+from solverlab.runner.equations import EquationJudge
+from solverlab.tools.blocks import Span, badge, display, table
+from solverlab.tools.listing import Listing
+from solverlab.tools.page import Page
+from solverlab.tools.race import Entrant
+from solverlab.tools.region import Region
+from solverlab.tools.solve.scene import Scene, square
+
+
+def show_answer(region: Region, solution: Solution) -> None:
+    """The roots, and what is proven of them."""
+    region.say(solution.headline, tone="headline")
+    proof = badge("Proven", "good") if solution.proven else badge("Not proven", "warning")
+    region.say(proof, f" {solution.sentence}", tone="note")
+    if not solution.lists_every_root:
+        every = region.group(f"All {count(len(solution.roots), 'root')}", folded=True)
+        every.say({"copy": "\n".join(map(plain, solution.roots)), "label": "Copy them"})
+        every.say(", ".join(short(root, None) for root in solution.roots), tone="note")
+
+
+def steps(problem: EquationProblem, entrant: Entrant) -> Listing:
+    """One row to a step."""
+    run = entrant.run
+    guesses = run.points[:, 0]
+    predictions = problem.predictions(guesses)
+    return Listing(
+        f"The steps of {entrant.method.label}",
+        ["step", problem.posed.unknown, "prediction", "error", "evaluations"],
+        len(guesses),
+        lambda n: [n, guesses[n], predictions[n], run.values[n], run.evaluations[n]],
+    )
+
+
+def show_comparison(page: Page, scene: Scene) -> None:
+    """Under the rule: Newton's square root as a mean, and then the whole race in a table."""
+    focus = scene.race.focus
+    if focus is None or (page.tab_bar and page.tab_bar["open"] != "rule") or page.request.export:
+        return
+    if page.tab_bar and focus.method.name == "newton" and (a := square(scene)) is not None:
+        _show_square_root(page.panel, scene, focus, a)
+    if page.link.offers("race", "The table of the race"):
+        columns = ["Method", "Steps", "Evaluations", "Last error", "Outcome", "Convergence"]
+        page.panel.add(table("The race", columns, map(_row, scene.race.entrants)))
+
+
+def _show_square_root(region: Region, scene: Scene, focus: Entrant, a: float) -> None:
+    m = name_latex(scene.unknown)
+    guess = float(focus.run.points[min(scene.step or 0, focus.run.trace.moves), 0])
+    line = rf"{m} \leftarrow \frac{{1}}{{2}}\left({m} + \frac{{{tex(a)}}}{{{m}}}\right)"
+    if guess:
+        pair = f"{tex(guess, 9)} + {tex(a / guess, 9, wrap=True)}"
+        line += rf" = \frac{{{pair}}}{{2}} = {tex((guess + a / guess) / 2, 9)}"
+    words = f"For a square root, that is the mean of {scene.unknown} and {short(a)}/{scene.unknown}"
+    region.say(f"{words}: if one is too small, the other is too large.", tone="note")
+    region.add(display(line))
+
+
+def _row(entrant: Entrant) -> list[Span]:
+    run, method = entrant.run, entrant.method
+    order = run.judge.order(run.trace) if isinstance(run.judge, EquationJudge) else None
+    converged = run.outcome is Outcome.CONVERGED
+    return [
+        method.label,
+        f"{run.trace.moves:,}",
+        f"{run.evaluations[-1]:,}",
+        short(run.values[-1], 2),
+        badge(run.outcome.replace("-", " "), "good" if converged else "warning"),
+        str(order or "–"),
+    ]
