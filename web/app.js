@@ -1,6 +1,6 @@
 import { reportActivity } from "./shell/activity.js";
 import { startNavigation } from "./shell/navigation.js";
-import { openToolPage } from "./shell/toolPage.js";
+import { openToolPage } from "./shell/toolPage.jsx";
 
 startNavigation(() => {
   const tool = /** @type {HTMLElement | null} */ (document.querySelector(".tool-page .view"));

@@ -28,7 +28,7 @@ class Pages:
         self.templates.globals |= {
             "tools": {name: catalog.tool(name) for name in catalog.NAMES},
             "icon": assets.add("icon.svg", (WEB / "icon.svg").read_bytes()),
-            "framing": assets.add("framing.js", bundles.script(WEB / "shell/framing.js")),
+            "before_paint": assets.add("paint.js", bundles.script(WEB / "shell/beforePaint.js")),
         }
 
     def write(self, path: str, template: str, opens: list[str], **values: Any) -> None:

@@ -6,16 +6,17 @@ import { Model } from "../state/model.js";
 import { Tool } from "../ui/Tool.jsx";
 
 /** @import {Changes, Params, Prebuilt} from "../state/types.js" */
-/** @typedef {{model: Model, element: HTMLElement, standalone: boolean, close: () => void}} Mounted */
+/** @typedef {{model: Model, element: HTMLElement, close: () => void}} Mounted */
 
 /**
  * @param {HTMLElement} element Holds the view's data, then its markup.
  * @param {object} options
  * @param {Params} [options.link] The state to open, in place of the prebuilt one.
- * @param {boolean} [options.needsStart]
+ * @param {boolean} [options.needsStart] Whether Python waits to be asked for.
+ * @param {boolean} [options.embedded] Whether a view built to stand alone is a guest this time.
  * @returns {Mounted & {typed: Changes}} `typed` is input made before this script ran.
  */
-export function mountView(element, { link, needsStart = false }) {
+export function mountView(element, { link, needsStart = false, embedded = false }) {
   const data = /** @type {HTMLElement} */ (element.querySelector("script"));
   const holder = /** @type {HTMLElement} */ (data.nextElementSibling);
   /** @type {{prebuilt: Prebuilt, standalone: boolean}} */
@@ -24,12 +25,15 @@ export function mountView(element, { link, needsStart = false }) {
   const typed = typedInto(holder);
   if (link) model.open(link);
   // Rendering over the markup, unlike hydrating it, also mends whatever the link makes different.
-  render(<Tool model={model} standalone={standalone} needsStart={needsStart} />, holder);
+  render(
+    <Tool model={model} standalone={standalone && !embedded} needsStart={needsStart} />,
+    holder,
+  );
   const close = () => {
     render(null, holder);
     model.close();
   };
-  return { model, element, standalone, close, typed };
+  return { model, element, close, typed };
 }
 
 /** @param {HTMLElement} holder @returns {Changes} */

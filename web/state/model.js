@@ -43,6 +43,8 @@ export class Model {
     this.prebuilt = prebuilt;
     this.runtime = runtime;
     this.params = prebuilt.params;
+    /** The state that Reset returns to. */
+    this.preset = prebuilt.params;
     this.view = prebuilt.view;
     this.pictures = prebuilt.pictures;
   }
@@ -66,7 +68,7 @@ export class Model {
   /** Show a link that came from outside: the address bar, Back or Reset. @param {Params} params */
   open(params) {
     if (sameParams(params, this.params)) return;
-    this.params = params;
+    this.params = this.preset = params;
     this.outdated = true;
     const computed = without(params, ["embed", "theme"]);
     this.foreign = !this.live && !sameParams(computed, this.prebuilt.params);

@@ -9,10 +9,13 @@ import { Fault } from "./controls/Fault.jsx";
 import { Examples } from "./controls/Formula.jsx";
 import { Figure } from "./figure/Figure.jsx";
 import { Player } from "./Player.jsx";
+import { Poster } from "./Poster.jsx";
 import { Tabs } from "./Tabs.jsx";
 import { useDisplay } from "./useDisplay.js";
+import { ViewBar } from "./ViewBar.jsx";
 
 /** @import {Model} from "../state/model.js" */
+/** @import {Block} from "../state/types.js" */
 
 const STALE_AFTER_MS = 300;
 
@@ -36,14 +39,15 @@ export function Tool({ model, standalone, needsStart = false }) {
       .map(([name, slot]) => <Figure key={name} name={name} slot={slot} standalone={standalone} />);
   const hasSide = view.side.length > 0 || view.figures.some(([, slot]) => slot === "side");
   const strayFault = fault && !model.typing && !hasControl(view, fault.key) ? fault : null;
-  const classes = ["tool", hasSide && "has-side", stale && "stale", foreign && "foreign"];
+  const waiting = foreign && !standalone && !fault;
+  const states = { "has-side": hasSide, stale, foreign, waiting, faulted: fault !== null };
+  const classes = Object.entries(states).flatMap(([name, holds]) => (holds ? [name] : []));
 
   return (
     <ModelContext.Provider value={{ model }}>
-      <div class={classes.filter(Boolean).join(" ")} ref={root}>
+      <div class={`tool ${classes.join(" ")}`} ref={root}>
         <div class="inputs">
-          {!view.inputs.some(({ kind }) => kind === "formula") && <Examples />}
-          <Blocks blocks={view.inputs} />
+          {waiting ? <Poster /> : <Inputs blocks={view.inputs} examples={view.examples} />}
           <Fault fault={strayFault} removable />
         </div>
         <div class="answer result" role="status">
@@ -68,6 +72,22 @@ export function Tool({ model, standalone, needsStart = false }) {
           )}
         </div>
       </div>
+      {!standalone && <ViewBar />}
     </ModelContext.Provider>
+  );
+}
+
+/** @param {{blocks: Block[], examples: boolean}} props */
+function Inputs({ blocks, examples }) {
+  // The first block keeps its place, and so its focus, when a formula box comes or goes below it.
+  if (!examples || blocks[0]?.kind === "formula") return <Blocks blocks={blocks} />;
+  return (
+    <>
+      <div class="first-row">
+        <Blocks blocks={blocks.slice(0, 1)} />
+        {!blocks.some(({ kind }) => kind === "formula") && <Examples />}
+      </div>
+      <Blocks blocks={blocks.slice(1)} />
+    </>
   );
 }

@@ -4,7 +4,7 @@ from importlib import import_module
 
 from solverlab.tools.page import Tool
 
-NAMES = ("minimize",)
+NAMES = ("solve", "minimize", "fit")
 
 
 def tool(name: str) -> Tool:

@@ -12,6 +12,7 @@ import { Code } from "./Code.jsx";
 import { MethodCard, MethodChooser } from "./Methods.jsx";
 import { Spans } from "./Spans.jsx";
 import { Table } from "./Table.jsx";
+import { Equalities, Working } from "./Working.jsx";
 
 /** @import {FunctionComponent} from "preact" */
 /** @import {Block} from "../../state/types.js" */
@@ -64,6 +65,8 @@ const KINDS = {
   "data-grid": DataGrid,
   code: Code,
   table: Table,
+  working: Working,
+  equalities: Equalities,
   methods: MethodChooser,
   formula: FormulaControl,
   preview: Preview,

@@ -8,7 +8,10 @@ import { Tex } from "../Tex.jsx";
 
 /** @param {{spans: Span[]}} props */
 export function Spans({ spans }) {
-  return <>{spans.map(renderSpan)}</>;
+  // A space before each button, unlike a margin, vanishes at the start of a line.
+  const isButton = (/** @type {Span} */ span) =>
+    typeof span !== "string" && ["button", "download", "copy"].some((key) => key in span);
+  return <>{spans.flatMap((span) => [isButton(span) && " ", renderSpan(span)])}</>;
 }
 
 /** @param {Span} span */

@@ -51,6 +51,7 @@ export function Figure({ name, slot, standalone }) {
 
   return (
     <figure class={`figure ${slot}`} data-figure={name}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: it relays its canvas's and handles' events */}
       <div
         class={`surface ${blank ? "blank" : ""} ${picture.taps ? "taps" : ""} ${viewKey ? "pans" : ""}`}
         ref={surface}
