@@ -43,8 +43,8 @@ def merge_trigonometry(powers: Powers) -> None:
 
 def _fewest(sines: Exponent, cosines: Exponent) -> dict[int, Exponent]:
     """Positive powers of a family's members, by index, that make these sines and cosines."""
-    signed = {2: sines} if sines == -cosines else {0: sines, 1: cosines}
-    return {index + 3 * (k < 0): abs(k) for index, k in signed.items() if k}
+    signed: dict[int, Exponent] = {2: sines} if sines == -cosines else {0: sines, 1: cosines}
+    return {index + 3 * (k < 0): max(k, -k) for index, k in signed.items() if k}
 
 
 def merge_signs(powers: Powers, insides: dict[Node, Node]) -> None:

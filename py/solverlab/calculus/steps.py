@@ -119,7 +119,10 @@ class _Teller:
     ) -> Iterator[Step | tuple[Node, int, int]]:
         u, result = name_latex(letter), self.derivation.slope(part)
         inner_rate = rf"\frac{{{self.d}{u}}}{{{self.d}{name_latex(self.variable)}}}"
-        sides = self.asked(part), rf"{self.asked(outer, letter)} \cdot {inner_rate}"
+        sides: tuple[str, ...] = (
+            self.asked(part),
+            rf"{self.asked(outer, letter)} \cdot {inner_rate}",
+        )
         explanation = (
             f"The inner function is ${u} = {self.math(inner)}$, "
             f"and the outer function is ${self.math(outer)}$."

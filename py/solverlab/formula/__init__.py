@@ -18,10 +18,12 @@ __all__ = [
     "Equation",
     "Expression",
     "Note",
+    "array_function",
     "evaluate",
     "parse_equation",
     "parse_expression",
     "parse_function",
+    "scalar_function",
 ]
 
 

@@ -26,8 +26,10 @@ from solverlab.formula.text import text
         "|x|^0.99": {0: "vertical"},
         "sqrt(x)": {0: "end"},
         "asin x": {-1: "end", 1: "end"},
-        **dict.fromkeys(["x|x|", "|x|^1.01", "relu(x)^2", "cos|x|", "sqrt(x^4)", "cbrt(x)^3"], {}),
-        **dict.fromkeys(["sqrt(x^2 + 1e-20)", "floor(x) sin(pi x)^2", "1/(1 + e^-x)"], {}),
+        **{
+            key: {} for key in ["x|x|", "|x|^1.01", "relu(x)^2", "cos|x|", "sqrt(x^4)", "cbrt(x)^3"]
+        },
+        **{key: {} for key in ["sqrt(x^2 + 1e-20)", "floor(x) sin(pi x)^2", "1/(1 + e^-x)"]},
     }.items(),
 )
 def test_where_there_is_no_derivative(function, places):

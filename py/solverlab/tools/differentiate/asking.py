@@ -1,0 +1,92 @@
+"""The controls that say what to differentiate by, and where."""
+
+import math
+
+from solverlab.calculus import MOST_ORDER, main_variable
+from solverlab.errors import InputError
+from solverlab.formula import Expression, scalar_function
+from solverlab.notation import count
+from solverlab.settings import Choice, Number, Text
+from solverlab.tools.differentiate.field import SLICES, plane_of
+from solverlab.tools.page import Page
+from solverlab.tools.region import Region
+from solverlab.tools.start import point_text, read_point
+
+ORDER = Number("order", "Order", 1, slider=(1, 5), limits=(1, MOST_ORDER), whole=True)
+VIEWS = ("view", "secant-view", "field-view", "graph-view")
+
+# With no point in the link, every variable has the first of these that gives the function a value.
+_USUAL = (1.0, 0.5, 2.0, -1.0, 10.0, -10.0, 1000.0)
+
+
+def letters_of(function: Expression) -> tuple[str, ...]:
+    """The variables in order: as "f(w, b) =" lists them, and then the rest."""
+    return tuple(dict.fromkeys([*function.arguments, *function.names])) or ("x",)
+
+
+def ask_figure(page: Page, function: Expression) -> str:
+    letters = letters_of(function)
+    options = {"tangent": "Tangent", "secant": "Secant", "gradient": "Gradient", "graph": "Graph"}
+    if len(letters) < 2:
+        del options["gradient"]
+    # In x^n or ax + b, the other letters are parameters.
+    variables = function.arguments or [letter for letter in letters if letter[0] in "xyz"]
+    setting = Choice("figure", "Figure", "gradient" if len(variables) > 1 else "tangent", options)
+    _forget_unless(page, "figure", page.link.params.get("figure") in options)
+    return page.side.ask(setting, resets=["player", "page"], segments=True)
+
+
+def ask_variables(page: Page, region: Region, function: Expression) -> tuple[str, ...]:
+    """The variables to differentiate by, in turn."""
+    letters = letters_of(function)
+    options = {letter: letter for letter in letters}
+    for key in ("by", "then"):
+        _forget_unless(page, key, len(letters) > 1 and page.link.params.get(key) in options)
+    by = Choice("by", "With respect to", main_variable(function), options)
+    row = region.group(row=True)
+    variable = row.ask(by, resets=VIEWS) if len(letters) > 1 else page.link.read(by)
+    then = "-"
+    if len(letters) > 1:
+        then = row.ask(Choice("then", "and then to", "-", {"-": "none"} | options), resets=VIEWS)
+    variables = (variable,) * int(region.ask(ORDER, resets=["view", "secant-view"]))
+    variables += (then,) * (then != "-")
+    if len(variables) > MOST_ORDER:
+        raise InputError(f"The limit is {count(MOST_ORDER, 'derivative')} in all.", key="order")
+    return variables
+
+
+def ask_point(page: Page, region: Region, function: Expression, variable: str) -> dict[str, float]:
+    """The point, once any drag of it is taken in."""
+    letters = letters_of(function)
+    f = scalar_function(function.tree, letters)
+    usual = next((at for at in _USUAL if math.isfinite(f(*[at] * len(letters)))), 1.0)
+    label = f"At {', '.join(letters)}" if len(letters) <= 4 else "At the point"
+    setting = Text("at", label, point_text([usual] * len(letters)))
+    try:
+        known = read_point(page.link.read(setting), letters)
+    except InputError:
+        _forget_unless(page, "at", False)
+        known = (usual,) * len(letters)
+    if moved := _moved(page, letters, variable):
+        point = dict(zip(letters, known, strict=True)) | moved
+        page.link.change({"at": point_text(list(point.values()))})
+    at = region.parse(setting, lambda text: read_point(text, letters), resets=VIEWS)
+    return dict(zip(letters, at, strict=True))
+
+
+def _moved(page: Page, letters: tuple[str, ...], variable: str) -> dict[str, float]:
+    moves = page.moves("tangent") + page.moves("secant")
+    moved = {variable: move.x for move in moves if move.handle != "gap"}
+    if len(letters) > 1:
+        plane = plane_of(letters, variable)
+        for move in page.moves("field"):
+            moved |= {plane[0]: move.x, plane[1]: move.y}
+        for figure, letter in zip(SLICES, plane, strict=True):
+            moved |= {letter: move.x for move in page.moves(figure)}
+    return moved
+
+
+def _forget_unless(page: Page, key: str, fits: bool) -> None:
+    """Drop a setting that typing in the formula has left behind. In a link, that is an error."""
+    if not fits and "f" in page.request.edited:
+        page.link.change({key: None})

@@ -1,0 +1,101 @@
+"""A function along one variable, with the others held: its frame, its curve and its tangent."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from solverlab.calculus.places import edges
+from solverlab.figures.pen import Pen
+from solverlab.figures.theme import Color
+from solverlab.figures.window import Floats, Span
+from solverlab.formula import array_function
+from solverlab.formula.tree import Node
+
+
+class Cut(NamedTuple):
+    """A `tree` along one variable, wherever the `function` that it comes from is defined."""
+
+    tree: Node
+    function: Node
+    variable: str
+    held: Mapping[str, float]
+
+    def values(self, x: Floats) -> Floats:
+        compute = array_function([self.function, self.tree], [self.variable, *self.held])
+        height, values = compute(x, *self.held.values())
+        return np.where(np.isnan(height), np.nan, values)
+
+
+def reach_around(x: float) -> Span:
+    """The range to show for a point: about the origin, unless the point is far from it."""
+    if abs(x) <= 3:
+        return Span(-4.0, 4.0)
+    return Span.around([-0.3 * x, 1.6 * x], 0)
+
+
+def across(cut: Cut, x: float) -> Span:
+    """The range to show, less most of any side on which the function is undefined."""
+    grid = reach_around(x).grid(161)
+    return Span.around([*grid[np.isfinite(cut.values(grid))], x], 0.0 if _full(cut, grid) else 0.14)
+
+
+def _full(cut: Cut, grid: Floats) -> bool:
+    return bool(np.isfinite(cut.values(grid[[0, -1]])).all())
+
+
+def upward(cuts: Sequence[Cut], span: Span, x: float) -> Span:
+    """A range that shows zero and the curves near x well, and as much of the rest as fits."""
+    grid = span.grid(240)
+    values = np.array([cut.values(grid) for cut in cuts])
+    near = values[:, np.abs(grid - x) < span.size / 6]
+    near = np.sort(near[np.abs(near) < 1e290])
+    here = [float(cut.values(np.array(x))) for cut in cuts]
+    trim = len(near) // 12
+    core = Span.around([0, *here, *near[trim : len(near) - trim]], 0.7)
+    return Span.around([0, *here, *values[(values >= core.low) & (values <= core.high)]], 0.1)
+
+
+def draw_cut(pen: Pen, cut: Cut, color: Color, width: float = 2.2) -> None:
+    """The curve, with a gap at each pole and jump."""
+    x = pen.window.x.grid(round(2 * pen.box.width))
+    y = cut.values(x)
+    if edges(cut.tree):
+        from solverlab.formula.interval import interval_function
+
+        boxes = [np.full((2, len(x) - 1), at) for at in cut.held.values()]
+        bounds = interval_function(cut.tree, [cut.variable, *cut.held])((x[:-1], x[1:]), *boxes)
+        steep = np.abs(np.diff(y)) > 3 * pen.window.y.size / pen.box.height
+        gaps = np.flatnonzero(~bounds.smooth & steep) + 1
+        x, y = np.insert(x, gaps, np.nan), np.insert(y, gaps, np.nan)
+    pen.line(x, np.clip(y, *pen.window.y.part(-50, 50)[:2]), color, width=width)
+
+
+def draw_axes(pen: Pen) -> None:
+    pen.level(0)
+    pen.upright(0)
+
+
+def draw_ray(
+    pen: Pen,
+    at: tuple[float, float],
+    slope: float,
+    color: Color,
+    pixels: tuple[float, float] = (-2000, 2000),
+    *,
+    dashed: bool = False,
+) -> None:
+    """A line through a point, between two signed distances from it."""
+    wide, high = pen.window.x.size / pen.box.width, pen.window.y.size / pen.box.height
+    if not math.isnan(slope):
+        angle = math.atan2(slope * wide, high)
+        x = [at[0] + reach * math.cos(angle) * wide for reach in pixels]
+        y = [at[1] + reach * math.sin(angle) * high for reach in pixels]
+        pen.line(x, y, color, width=1.8, dashed=dashed)
+
+
+def draw_point(pen: Pen, x: float, y: float, color: Color) -> None:
+    """A point with the halo that invites a drag."""
+    pen.dots(x, y, color, size=26, alpha=0.18)
+    pen.dots(x, y, color, size=11)

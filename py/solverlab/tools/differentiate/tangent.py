@@ -1,0 +1,94 @@
+"""A function and its derivative together, with a tangent to drag."""
+
+import math
+from collections.abc import Sequence
+
+from solverlab.calculus.places import Kind
+from solverlab.figures.frame import Frame
+from solverlab.figures.sheet import Backdrop, Sheet
+from solverlab.figures.theme import Color
+from solverlab.figures.window import Window
+from solverlab.notation import short
+from solverlab.tools.differentiate import curves
+from solverlab.tools.differentiate.curves import Cut
+from solverlab.tools.differentiate.scene import SLOPE_COLOR, TANGENT_COLOR, Scene
+from solverlab.tools.page import Page, Show
+
+
+def show_tangent(page: Page, scene: Scene) -> Show:
+    sheet = page.figure("tangent", "The function and its tangent", aspect=0.56)
+    if sheet is None:
+        return
+    drawn: list[tuple[Cut, Color, str]] = [(cut_of(scene), "ink", scene.curve_name)]
+    if page.shows_answer:
+        slopes = cut_of(scene)._replace(tree=scene.derivative.tree)
+        drawn.insert(0, (slopes, SLOPE_COLOR, scene.slope_name))
+    frame_cuts(page, sheet, scene, [cut for cut, _, _ in drawn], "view")
+    if len(scene.derivative.stages) > 1:
+        drawn.insert(0, (cut_of(scene)._replace(tree=scene.function.tree), "faint", scene.name(())))
+    sheet.backdrop(draw_cuts, [(cut, color) for cut, color, _ in drawn])
+    for _, color, label in reversed(drawn):
+        sheet.key(label, color)
+    height = scene.value(scene.curve)
+    if page.shows_answer and math.isfinite(scene.slope):
+        _draw_reading(sheet, scene, height)
+    draw_tangent(sheet, scene, height)
+    offer_point(sheet, scene, height)
+    sheet.hint = "Drag the point along the curve. Drag elsewhere to pan."
+    slope = f" Its slope is {short(scene.slope, 4)}." if page.shows_answer else ""
+    sheet.description = (
+        f"The curve of {scene.curve_name}, at {scene.variable} = {short(scene.x)}.{slope}"
+    )
+    yield sheet
+
+
+def cut_of(scene: Scene) -> Cut:
+    return Cut(scene.curve, scene.function.tree, scene.variable, scene.held())
+
+
+def frame_cuts(page: Page, sheet: Sheet, scene: Scene, cuts: Sequence[Cut], key: str) -> None:
+    span = curves.across(cuts[-1], scene.x)
+    page.frame(sheet, Frame(Window(span, curves.upward(cuts, span, scene.x)), scene.variable), key)
+
+
+def draw_cuts(backdrop: Backdrop, cuts: Sequence[tuple[Cut, Color]]) -> None:
+    curves.draw_axes(backdrop)
+    for cut, color in cuts:
+        curves.draw_cut(backdrop, cut, color)
+
+
+def draw_tangent(sheet: Sheet, scene: Scene, height: float) -> None:
+    """The tangent or, where there is none, what stands in its way."""
+    at, place = (scene.x, height), scene.place
+    if place.kind == Kind.SMOOTH:
+        curves.draw_ray(sheet, at, scene.slope, TANGENT_COLOR)
+        sheet.key("tangent", TANGENT_COLOR)
+    elif place.order == len(scene.derivative.stages) and place.kind == Kind.CORNER:
+        curves.draw_ray(sheet, at, place.left, TANGENT_COLOR, (-90, 90), dashed=True)
+        curves.draw_ray(sheet, at, place.right, TANGENT_COLOR, (-90, 90), dashed=True)
+        sheet.key("slopes from the left and right", TANGENT_COLOR)
+    elif place.order == len(scene.derivative.stages) and place.kind == Kind.VERTICAL:
+        curves.draw_ray(sheet, at, math.inf, TANGENT_COLOR, dashed=True)
+        sheet.key("vertical tangent", TANGENT_COLOR)
+
+
+def offer_point(sheet: Sheet, scene: Scene, height: float) -> None:
+    """The point to drag. It stays within reach where the curve is out of view, or undefined."""
+    inside = sheet.window.y.part(0.01, 0.99)
+    y = min(max(height if math.isfinite(height) else 0.0, inside.low), inside.high)
+    if y == height:
+        curves.draw_point(sheet, scene.x, y, TANGENT_COLOR)
+    else:
+        sheet.dots(scene.x, y, TANGENT_COLOR, size=11, hollow=True)
+    sheet.handle("point", scene.x, y, "The point")
+    sheet.taps = True
+
+
+def _draw_reading(sheet: Sheet, scene: Scene, height: float) -> None:
+    """The tangent's slope, read off as the derivative's height."""
+    x, slope = scene.x, scene.slope
+    sheet.line((x, x), (height, slope), "faint", width=1.2, dashed=True)
+    sheet.dots(x, slope, SLOPE_COLOR, size=9)
+    ahead = scene.value(scene.derivative.tree, x + sheet.window.x.size / 40)
+    offset = (10, -13 if ahead > slope else 13)  # On the side that the curve leaves free.
+    sheet.label(x, slope, f"slope {short(slope, 3)}", SLOPE_COLOR, offset=offset, align="left")
