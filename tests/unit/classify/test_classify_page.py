@@ -16,8 +16,8 @@ from solverlab_site.viewer import Viewer
 SPECIES = "length,width,kind\n0,0,ash\n0,1,ash\n2,0,elm\n2,1,elm\n4,0,oak\n4,1,oak"
 
 
-def shown(**params):
-    return Viewer("classify", params).show()
+def shown(hide="plane,loss,accuracy", **params):
+    return Viewer("classify", params | {"hide": hide}).show()
 
 
 def words(viewer, region):
@@ -58,17 +58,20 @@ def test_samples_never_change(shape, rows):
 )
 def test_the_answer(params, linear, separable, text):
     viewer = shown(**params)
-    assert (viewer.facts["linear"], viewer.facts["separable"]) == (linear, separable)
+    assert (viewer.session.facts["linear"], viewer.session.facts["separable"]) == (
+        linear,
+        separable,
+    )
     assert text in words(viewer, "answer")
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_no_method_converges_on_a_loss_with_no_minimum(method):
     separable = shown(method=method, steps="1000")
-    assert separable.facts["accuracy"] == 100
+    assert separable.session.facts["accuracy"] == 100
     touching = shown(method=method, data="x,y,c\n0,0,a\n1,1,a\n0,2,a\n1,1,b\n2,0,b\n3,2,b")
     for viewer in (separable, touching):
-        assert viewer.facts["outcome"] != "converged"
+        assert viewer.session.facts["outcome"] != "converged"
         assert "The loss has no minimum" in words(viewer, "side")
 
 
@@ -80,8 +83,8 @@ def test_the_least_loss_is_scipys():
         return np.logaddexp(0, -sides * (w[0] + w[1] * table["x"] + w[2] * table["y"])).mean()
 
     least, viewer = minimize(loss, [0, 0, 0], tol=1e-9), shown(noise="0.8", method="newton")
-    assert viewer.facts["outcome"] == "converged"
-    assert viewer.facts["loss"] == pytest.approx(least.fun, abs=1e-10)
+    assert viewer.session.facts["outcome"] == "converged"
+    assert viewer.session.facts["loss"] == pytest.approx(least.fun, abs=1e-10)
     equation = viewer.view["panel"][-1]["lines"][0].replace(" ", "")
     printed = [float(number) for number in re.findall(r"[+-]?\d+\.\d+", equation)]
     assert printed == pytest.approx(least.x, rel=1e-3)
@@ -89,7 +92,7 @@ def test_the_least_loss_is_scipys():
 
 def test_the_penalty_on_offer_gives_a_minimum():
     assert '{"penalty": "0.05"}' in words(shown(), "side")
-    assert shown(penalty="0.05").facts["outcome"] == "converged"
+    assert shown(penalty="0.05").session.facts["outcome"] == "converged"
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -100,27 +103,29 @@ def test_the_script_gives_the_same_numbers(method, capsys, monkeypatch):
     monkeypatch.setattr(plt, "show", plt.close)
     exec(viewer.files["classify.py"], {})  # noqa: S102
     loss, accuracy = re.search(r"loss (.*), accuracy (.*)%", capsys.readouterr().out).groups()
-    expected = viewer.facts["loss"], viewer.facts["accuracy"]
+    expected = viewer.session.facts["loss"], viewer.session.facts["accuracy"]
     assert (float(loss), float(accuracy)) == pytest.approx(expected, rel=1e-9)
 
 
 def test_points_are_placed_from_nothing():
-    viewer = click(shown(blank="1"), 0.2, 0.2)
+    viewer = click(shown("", blank="1"), 0.2, 0.2)
     assert "Add a point of class B" in words(viewer, "answer")
     viewer.params["add"] = "second"
-    assert click(viewer, 0.8, 0.7).facts["accuracy"] == 100
+    assert click(viewer, 0.8, 0.7).session.facts["accuracy"] == 100
 
 
 @pytest.mark.parametrize(("first", "second"), [("no", "yes"), ("-1", "1")])
 def test_a_click_uses_the_tables_own_label(first, second):
-    viewer = shown(data=f"x,y,c\n0,0,{second}\n1,1,{first}\n2,0,{first}", unlock="1", add="second")
+    viewer = shown(
+        "", data=f"x,y,c\n0,0,{second}\n1,1,{first}\n2,0,{first}", unlock="1", add="second"
+    )
     assert click(viewer, 0.5, 0.5).params["edits"].endswith(f",{second}")
 
 
 def test_two_of_several_classes_are_compared():
-    assert shown(data=SPECIES).facts["linear"]
-    assert not shown(data=SPECIES, first="elm").facts["linear"]
-    pair = shown(data=SPECIES, first="elm", second="oak").facts
+    assert shown(data=SPECIES).session.facts["linear"]
+    assert not shown(data=SPECIES, first="elm").session.facts["linear"]
+    pair = shown(data=SPECIES, first="elm", second="oak").session.facts
     assert (pair["linear"], pair["points"]) == (True, 4)
 
 

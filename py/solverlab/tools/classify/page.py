@@ -67,7 +67,7 @@ def show(page: Page) -> Show:
 def _ask_terms(region: Region) -> tuple[Term, ...]:
     switches = region.group(row=True)
     if any(region.link.offers(switch.key, switch.label) for switch in SWITCHES.values()):
-        switches.say("Extra inputs", tone="note")
+        switches.say("Also use", tone="note")
     return (*STRAIGHT, *(term for term, switch in SWITCHES.items() if switches.ask(switch)))
 
 

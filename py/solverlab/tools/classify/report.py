@@ -35,7 +35,7 @@ def show_scores(page: Page, training: Training) -> None:
             }
         if page.link.offers("scores", "The loss and accuracy, in numbers"):
             entrant.report.say(
-                "Loss ",
+                "Loss " if training.step is None else f"Step {training.shown(run):,}: loss ",
                 strong(short(run.values[training.shown(run)], 4)),
                 ", accuracy ",
                 strong(f"{short(share)}%"),

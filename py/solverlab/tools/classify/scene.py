@@ -1,6 +1,7 @@
 """The figures of Classify: the plane with its boundary, and the loss and accuracy by step."""
 
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,8 @@ from solverlab.tools.race import Entrant, Race
 LOOKS = ((0, "o"), (1, "D"))
 _EMPTY = Window(Span(-4, 4), Span(-3, 3))
 _MANY = 1000
+_NARROW = 400
+_SIZES = ((30, 13), (250, 10), (_MANY, 7), (np.inf, 3))  # Pixels across, for up to so many points.
 
 
 class Training(NamedTuple):
@@ -59,18 +62,22 @@ def draw_plane(
     )
     if training:
         _draw_boundaries(sheet, training)
+    classes.data.offer_points(sheet)
     if len(points.x) > _MANY:  # Too slow to draw again for each step.
         sheet.backdrop(_draw_points, points)
+    elif training and (focus := training.race.focus):
+        _draw_points(sheet, points, training.model.margins(training.weights(focus.run)))
+        sheet.hint = f"Hollow points are on the wrong side. {sheet.hint}".strip()
     else:
-        _draw_points(sheet, points, _mistakes(sheet, training))
+        _draw_points(sheet, points)
     if proof and training:
         _draw_proof(sheet, points, training.model, proof)
-    classes.data.offer_points(sheet)
 
 
 def _frame(page: Page, sheet: Sheet, classes: Classes) -> None:
     x, y, _ = classes.points
-    window = Window(Span.around(x, 0.06), Span.around(y, 0.07)) if len(x) else _EMPTY
+    margin = 0.07 if len(x) > 30 else 0.18
+    window = Window(Span.around(x, margin), Span.around(y, margin)) if len(x) else _EMPTY
     columns = classes.data.columns
     frame = Frame(window, columns["x"].title, columns["y"].title, grid=not classes.complete)
     if 0.4 < window.x.size / window.y.size < 2.5:  # Then a ring looks round.
@@ -96,22 +103,16 @@ def _draw_boundaries(sheet: Sheet, training: Training) -> None:
         sheet.key("boundary" if alone else entrant.method.label, color)
 
 
-def _mistakes(sheet: Sheet, training: Training | None) -> Floats | None:
-    """The margins of the followed method, noting in the key how the wrong points look."""
-    if not (training and training.race.focus):
-        return None
-    sheet.key("on the wrong side", "ink", "x")
-    return training.model.margins(training.weights(training.race.focus.run))
-
-
 def _draw_points(pen: Pen, points: Points, margins: Floats | None = None) -> None:
-    size = 10 if len(points.x) <= 250 else 7 if len(points.x) <= _MANY else 3
-    for side, (color, shape) in zip((-1, 1), LOOKS, strict=True):
-        own = points.sides == side
-        width = size * (0.85 if shape == "D" else 1)  # A diamond is measured along its side.
-        pen.dots(points.x[own], points.y[own], color, size=width, shape=shape)
-    if margins is not None and (wrong := ~(margins > 0)).any():
-        pen.dots(points.x[wrong], points.y[wrong], "ink", size=0.55 * size, shape="x")
+    """Each point in its class's look, and hollow if its margin puts it on the wrong side."""
+    size = next(size for most, size in _SIZES if len(points.x) <= most)
+    size *= 0.8 if pen.box.width < _NARROW else 1
+    wrong = np.zeros(len(points.x), dtype=bool) if margins is None else ~(margins > 0)
+    for hollow, (side, (color, shape)) in product((False, True), zip((-1, 1), LOOKS, strict=True)):
+        if (own := (points.sides == side) & (wrong == hollow)).any():
+            # A diamond is measured along its side, and a hollow marker has a thick rim.
+            width = size * (0.88 if shape == "D" else 1) * (0.78 if hollow else 1)
+            pen.dots(points.x[own], points.y[own], color, size=width, shape=shape, hollow=hollow)
 
 
 def _draw_proof(sheet: Sheet, points: Points, model: Logistic, proof: Separation) -> None:

@@ -59,7 +59,7 @@ METHODS = {name: _for_weights(MINIMIZERS[name], rate) for name, rate in _RATES.i
 
 def first_weights(model: Logistic) -> Vector:
     """Where every run starts: an upright line, so that there is a boundary to watch from step 0."""
-    return 0.5 * np.eye(len(model.names))[1]
+    return np.array([0.5 * (name == "w1") for name in model.names])
 
 
 def train(
@@ -108,7 +108,7 @@ class _Endless(MinimumJudge):
         if not np.isfinite(trace.values[-1]):
             return Verdict(outcome, f"The loss overflowed at step {trace.moves:,}.")
         shares = self.model.accuracies(trace.points)
-        if shares[-1] == 1:
+        if self.relation is Relation.SEPARABLE and shares[-1] == 1:
             since = np.flatnonzero(np.append(0, shares) < 1)[-1]
             sentence = (
                 f"Every point is right from step {since:,} on. The loss has no minimum: doubling"
