@@ -7,14 +7,19 @@ import time
 import tracemalloc
 import warnings
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from fit_problems import FAMILIES, generate
+from playwright.sync_api import sync_playwright
 from scipy.optimize import curve_fit, least_squares
 
 import solverlab as sl
+from harness import browsers
 from harness.probe import browser_python
-from harness.tables import print_table
+from harness.serving import built_site, serving
+from harness.tables import duration, print_table
+from harness.using import open_tool, settle
 from solverlab.answers.fit.reading import pose, read_model
 
 REFERENCE = Path(__file__).resolve().parents[3] / "shared" / "reference"
@@ -169,6 +174,31 @@ def in_browsers(cases):
     print_table("NIST nonlinear, no start, in the browser", header, rows)
 
 
+def large_in_browser():
+    """From choosing a file to the last pixels of its fit and residuals, on a running page."""
+    rows = []
+    with built_site() as folder, serving(folder) as site, sync_playwright() as playwright:
+        for name in ("chromium", "firefox"):
+            with browsers.launch(playwright, name) as browser, TemporaryDirectory() as files:
+                page = browser.new_page()
+                page.set_default_timeout(120_000)
+                open_tool(page, site, "fit", f="y = a exp(-x/b) + c", points=21)
+                times = [open_file(page, Path(files), count) for count in (100_000, 1_000_000)]
+            rows.append((name.title(), *map(duration, times), f"{times[1] / times[0]:.1f}"))
+    header = ("Browser", "100,000 rows", "1,000,000 rows", "Ratio")
+    print_table("Read, fitted and drawn in the page: a exp(-x/b) + c", header, rows)
+
+
+def open_file(page, folder, count):
+    (path := folder / f"{count}.csv").write_text(decay_text(count))
+    page.evaluate("addEventListener('change', () => performance.mark('chosen'), true)")
+    page.locator("input[type=file]").set_input_files(path)
+    page.get_by_text(f"Best fit to {count:,} points").wait_for()
+    settle(page)
+    last = "(name) => performance.getEntriesByName(name).at(-1).startTime"
+    return (page.evaluate(last, "frame") - page.evaluate(last, "chosen")) / 1e3
+
+
 def main():
     warnings.simplefilter("ignore")
     sets = json.loads((REFERENCE / "fits.json").read_text())
@@ -182,6 +212,7 @@ def main():
     without_start("Generated problems at random scales, no start", generated)
     large()
     in_browsers(goals)
+    large_in_browser()
 
 
 if __name__ == "__main__":

@@ -53,9 +53,11 @@ def draw_error_bars(pen: Pen, x: Floats, y: Floats, spread: Floats) -> None:
 def draw_fitted(
     pen: Pen, x: Floats, y: Floats, color: Color = "accent", *, dashed: bool = False
 ) -> None:
-    """A curve, with a gap wherever it leaps from above the figure to below, as at a pole."""
-    side = (y > pen.window.y.high).astype(int) - (y < pen.window.y.low)
-    leaps = np.flatnonzero(side[1:] * side[:-1] < 0) + 1
+    """A curve, with a gap at each pole, where it leaps against its course on both sides."""
+    with np.errstate(all="ignore"):
+        rises = np.diff(y)
+        before, after = rises[:-2] / rises[1:-1], rises[2:] / rises[1:-1]
+        leaps = np.flatnonzero((before < 0) & (after < 0) & (before + after > -1)) + 2
     x, y = np.insert(x, leaps, np.nan), np.insert(_in_view(pen, y), leaps, np.nan)
     pen.line(x, y, color, width=2.25, dashed=dashed)
 

@@ -42,8 +42,8 @@ MINI_BATCH = Method(
     mini_batch_descent,
     (
         Number("rate", "Rate", 0.01, slider=(1e-5, 10), limits=(0, 1e300), log=True),
-        Number("batch-size", "First batch", 4, slider=(1, 50), limits=(1, 1e6), whole=True),
-        Number("growth", "Batch growth", 0.005, slider=(0, 0.05), limits=(0, 1)),
+        Number("batch-size", "First batch", 5, slider=(1, 50), limits=(1, 1e6), whole=True),
+        Number("growth", "Growth", 0.01, slider=(0, 0.05), limits=(0, 1)),
         SEED,
     ),
     color=2,

@@ -60,7 +60,7 @@ MODELS = {
     "quadratic": Model("Quadratic", "a {t}^2 + b {t} + c"),
     "cubic": Model("Cubic", "a {t}^3 + b {t}^2 + c {t} + d"),
     "exponential": Model("Exponential", "a exp(b {t})"),
-    "decay": Model("Exponential with offset", "a exp(-{t}/tau) + c"),
+    "decay": Model("Decay", "a exp(-{t}/tau) + c"),
     "power": Model("Power", "a {x}^b"),
     "logarithm": Model("Logarithm", "a ln({x}) + b"),
     "logistic": Model("Logistic", "L/(1 + exp(-k ({x} - x0)))"),

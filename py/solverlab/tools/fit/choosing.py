@@ -54,8 +54,8 @@ class Chooser:
         """A button that makes a built-in model the model."""
         return button(label, dict.fromkeys(CONSTRAINT_KEYS) | {_KEY: self.formula(model)})
 
-    def ask(self) -> Statement:
-        """Show the formula box and the built-in models, and return the model."""
+    def ask(self, region: Region) -> Statement:
+        """Show the formula box, and the built-in models in a region, and return the model."""
         page = self.page
         try:
             statement = page.formula(self.setting, self._read)
@@ -67,7 +67,8 @@ class Chooser:
         finally:
             if page.link.offers("models", "The built-in models"):
                 choices = [self.choice(label, model) for label, model in _BUTTONS.items()]
-                page.inputs.say(*choices, button("Try them all", {COMPARE.key: "1"}))
+                region.add(heading("Built-in models"))
+                region.say(*choices, button("Try them all", {COMPARE.key: "1"}))
         return statement
 
     def _read(self, text: str) -> Statement:
@@ -88,7 +89,7 @@ class Chooser:
         page, roles = self.page, self.data.columns
         inputs = self.data.table, roles["x"].name, roles["y"].name
         if page.memory.finished(_ranking, *inputs, options) is None:
-            region.say("Trying every built-in model…", tone="note")
+            region.say("Trying them all…", tone="note")
             yield READY
         ranked = yield from page.memory.work(_ranking, *inputs, options)
         typed = self.page.link.read(self.setting)

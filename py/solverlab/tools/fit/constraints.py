@@ -13,12 +13,12 @@ from solverlab.tools.data import Data
 from solverlab.tools.link import Link
 from solverlab.tools.region import Region
 
-START = Text("start", "Starting values (optional)", "", "a = 2, b = 0.5")
+START = Text("start", "Starts", "", "a = 2, b = 0.5")
 BOUNDS = Text("bounds", "Bounds", "", "a > 0, 1 < b < 5")
 FIXED = Text("fixed", "Fixed values", "", "c = 0")
-SPREAD = Text("uncertainty", "One uncertainty for every y", "", "0.1")
+SPREAD = Text("uncertainty", "Uncertainty of y", "", "0.1")
 RELATIVE = Switch("relative", "Use the uncertainties only as weights", False)
-LEVEL = Number("level", "Confidence level, %", 95, limits=(1, 99.9999))
+LEVEL = Number("level", "Confidence, %", 95, limits=(1, 99.9999))
 
 CONSTRAINT_KEYS = (START.key, BOUNDS.key, FIXED.key)
 

@@ -21,7 +21,7 @@ from solverlab.runner.objective import Objective
 from solverlab.runner.result import Run
 from solverlab.settings import Switch
 from solverlab.tools import blocks
-from solverlab.tools.fit.lines import YOURS, YourLine, draw_line
+from solverlab.tools.fit.lines import YourLine, draw_line
 from solverlab.tools.fit.report import equation_latex
 from solverlab.tools.fit.valley import ASPECT, Line, Valley, draw_valley
 from solverlab.tools.listing import Listing
@@ -82,6 +82,7 @@ def show_descent(
     race = Race(page, page.memory.recall(_methods, _usual_rate(valley)), _RACE)
     yours.ask(race.ask_limits(page.side, _STEPS))
     page.side.add(*panel)
+    page.facts["rate_limit"] = 2 / valley.curvatures[1]
     start = valley.point(yours.line)
     yield from race.run(_descend, valley, x, y, start)
     step = page.player(race.last_step)
@@ -93,8 +94,9 @@ def show_descent(
         for each in race.entrants:
             draw_line(sheet, valley.line(*_at(each, step)), each.method.color)
         fitted.draw_points(sheet, x, y)
-        yours.draw(sheet, dashed=True)
-        sheet.key("Start", YOURS)
+        yours.draw(sheet, "muted", dashed=True)
+        sheet.hint = ""
+        sheet.key("Start", "muted")
         sheet.description += " Each method's line is drawn on them."
         yield sheet
     if surface := page.figure("surface", "The error surface", "half", ASPECT):
@@ -103,8 +105,8 @@ def show_descent(
         if page.shows_answer:
             surface.dots(*valley.best, "ink", size=15, shape="*")
             surface.key("Closed form", "ink", "*")
-        surface.dots(*start, YOURS, size=13, hollow=True)
-        surface.key("Start", YOURS, "o")
+        surface.dots(*start, "muted", size=13, hollow=True)
+        surface.key("Start", "muted", "o")
         yield surface
 
     page.answer.say("The closed form gives ", blocks.math(equation_latex(best)), tone="headline")
@@ -149,6 +151,9 @@ def _draw_race(sheet: Sheet, race: Race, step: int | None) -> None:
     for each in reversed(race.entrants):
         k, b = each.run.points.T
         draw_track(sheet, Track(k, b, each.method.color, each.method.marker), step, width=1.6)
+        if step is not None and step < len(k) and each.method.searches:
+            members = each.run.records[step].parts["population"]
+            sheet.dots(members[:, 0], members[:, 1], each.method.color, size=5, alpha=0.7)
         end = point(dict(zip("kb", _at(each, None), strict=True)))
         sheet.description += f" {each.method.label} ends at {end}."
 
@@ -162,8 +167,8 @@ def _shape(valley: Valley) -> list[blocks.Span]:
     # Even at the limit, each step leaves 1 − 2·along/across of the way along the valley.
     steps = float(f"{math.log(1e6) * across / (2 * along):.2g}")
     return [
-        f"The valley is {short(math.sqrt(across / along), 3)} times as long as it is wide. {limit}",
-        f", and then needs at least {_many(steps)} steps to come a million times closer. ",
+        f"The valley is {short(math.sqrt(across / along), 3)} times as long as wide. {limit}",
+        f", and then takes {_many(steps)} steps or more to gain six digits.",
         blocks.button("Scale x", dict.fromkeys(_SCALED_KEYS) | {SCALE.key: "1"}),
     ]
 

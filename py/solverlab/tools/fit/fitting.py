@@ -28,13 +28,13 @@ TABS = {"results": "Results", "table": "Residuals", "code": "Code", "export": "E
 
 def show_fit(page: Page) -> Show:
     """Fit the model to the data, and report on it."""
-    comparison = page.side.group()
+    models = page.side.group()
     picking = page.link.read(leaving.PICK)
     data = yield from data_panel(
         page, page.side, SAMPLER, roles=ROLES, figure=None if picking else "plot", resets=TABLE_KEYS
     )
     chooser = Chooser(page, data)
-    statement = chooser.ask()
+    statement = chooser.ask(models)
     data.keep(*names(statement.left), *statement.columns)
 
     predictions, settings = page.side.group(), page.side.group()
@@ -52,27 +52,27 @@ def show_fit(page: Page) -> Show:
     options = ask_constraints(settings, statement.parameters) | {"level": level}
 
     fit, marks = None, []
-    if not shared["exclude"].all():
-        fit = yield from page.memory.work(_fitting, statement, data.table, shared | options)
-        report.headline(page.answer, fit, data.table, *_origin_remedy(fit))
-        if fit.outcome is Outcome.CONVERGED:
-            marks = yield from ask_predictions(page, predictions, fit)
-    else:
+    if shared["exclude"].all():
         page.answer.say("There are no points to fit. Paste a table, or add some.", tone="headline")
+    else:
+        fit = yield from page.memory.work(_fitting, statement, data.table, shared | options)
+        page.facts |= fit.parameters | {"outcome": fit.outcome, "points": fit.points}
+        page.facts |= {"rss": fit.rss, "rmse": fit.rmse, "r_squared": fit.r_squared}
+        report.headline(page.answer, fit, data.table, *_origin_remedy(fit))
+    if not page.shows_answer:
+        fit = None
+    if fit is not None and fit.outcome is Outcome.CONVERGED:
+        marks = yield from ask_predictions(page, predictions, fit)
     if sheet:
         plots.draw(sheet, fit, left_out, weighting["sigma"])
         mark_predictions(sheet, marks)
         yield sheet
     if fit is None:
         return
-    if fit.outcome is not Outcome.UNDEFINED and (
-        under := page.figure("residuals", "The residuals", aspect=0.22)
-    ):
-        plots.draw_residuals(under, fit, sheet.window.x if sheet else None)
-        yield under
+    yield from plots.show_residuals(fit, sheet.window.x if sheet else None)
     _fill_tabs(page, fit, data, _call_options(data, shared, options), plots.labels)
     if page.link.read(COMPARE):
-        yield from chooser.compare(comparison, shared)
+        yield from chooser.compare(models, shared)
 
 
 def _fitting(statement: Statement, table: Table, options: dict[str, Any]) -> Work[Fit]:
@@ -106,7 +106,7 @@ def _call_options(data: Data, shared: dict[str, Any], options: dict[str, Any]) -
 def _fill_tabs(
     page: Page, fit: Fit, data: Data, options: dict[str, Any], labels: tuple[str, str]
 ) -> None:
-    tab = page.tabs(TABS if page.shows_answer else {})
+    tab = page.tabs(TABS)
     if tab == "results":
         report.results(page.panel, fit)
     elif tab == "table":

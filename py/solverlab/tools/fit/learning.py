@@ -13,7 +13,7 @@ from solverlab.settings import Choice, Switch
 from solverlab.tools.blocks import badge, button, math
 from solverlab.tools.data import data_panel
 from solverlab.tools.fit import sums
-from solverlab.tools.fit.lines import YOURS, YourLine, draw_line, line_latex
+from solverlab.tools.fit.lines import YourLine, draw_line, line_latex
 from solverlab.tools.fit.report import equation_latex
 from solverlab.tools.fit.sample import SAMPLER, TABLE_KEYS
 from solverlab.tools.fit.valley import ASPECT, Line, Valley, draw_valley
@@ -30,7 +30,9 @@ TOPIC = Choice(
 )
 BEST = Switch("best", "Show the best line", True)
 
+_YOURS = 3  # A color.
 _MOST_SQUARES = 300
+_LARGEST = 1e40
 
 
 def show_lesson(page: Page, views: Region) -> Show:
@@ -46,25 +48,36 @@ def show_lesson(page: Page, views: Region) -> Show:
         data.offer_points(sheet)
         sheet.description = f"{count(len(x), 'point')}."
 
-    needed = 4 if topic == "overfitting" else 2
-    best = None
-    if np.count_nonzero(np.diff(np.sort(x))) + 1 >= needed:
+    best, lack = None, _lack(x, y, 4 if topic == "overfitting" else 2)
+    if not lack:
         best = yield from page.memory.work(_fitting, "y = k x + b", x, y)
-    if best is None or best.outcome is not Outcome.CONVERGED:
-        page.answer.say(f"This needs points at {needed} or more different x.", tone="headline")
+        page.facts |= {"points": best.points, "best_rss": best.rss}
+        page.facts |= {f"best_{p}": value for p, value in best.parameters.items()}
+    if best is None:
+        page.answer.say(lack, tone="headline")
         if sheet:
             fitted.draw_points(sheet, x, y)
             yield sheet
     elif topic == "overfitting":
         from solverlab.tools.fit.overfitting import show_overfitting
 
-        yield from show_overfitting(page, controls, sheet, x, y)
+        yield from show_overfitting(page, views, sheet, x, y)
     elif topic == "descent":
         from solverlab.tools.fit.descending import show_descent
 
         yield from show_descent(page, controls, sheet, x, y, best)
     else:
         yield from _show_squares(page, controls, sheet, x, y, best)
+
+
+def _lack(x: Floats, y: Floats, needed: int) -> str:
+    """Why these data will not do, if they will not."""
+    if np.count_nonzero(np.diff(np.sort(x))) + 1 < needed:
+        return f"This needs points at {needed} or more different x."
+    sizes = [np.abs(x).max(), np.ptp(x), np.abs(y).max() or 1]
+    if not 1 / _LARGEST < min(sizes) <= max(sizes) < _LARGEST:
+        return "These numbers are too large or too small to square. “Fit my data” can take them."
+    return ""
 
 
 def _fitting(model: str, x: Floats, y: Floats) -> Work[Fit]:
@@ -83,26 +96,27 @@ def _show_squares(
     with np.errstate(all="ignore"):
         guesses = k * x + b
         total = float((y - guesses) @ (y - guesses))
+    page.facts |= {"k": k, "b": b, "rss": total}
     _compare(page, controls, (k, b), total, best if reveals else None)
     if sheet:
         if len(x) <= _MOST_SQUARES:
-            fitted.draw_squares(sheet, x, y, guesses, YOURS)
-        sheet.key("Your line", YOURS)
+            fitted.draw_squares(sheet, x, y, guesses, _YOURS)
+        sheet.key("Your line", _YOURS)
         if reveals:
             draw_line(sheet, answer, "accent")
             sheet.key("Best line", "accent")
         fitted.draw_points(sheet, x, y)
-        yours.draw(sheet)
-        sheet.hint = f"Drag a ring to move your line. {sheet.hint}"
+        yours.draw(sheet, _YOURS)
+        sheet.hint = "Drag a ring or a point." if sheet.taps else "Drag a ring."
         sheet.description += f" The squares on your line's residuals add up to {short(total)}."
         yield sheet
     if surface := page.figure("surface", "The error surface", "half", ASPECT):
         draw_valley(page, surface, valley, yours.usual, (k, b))
-        surface.key("Your line", YOURS, "o")
+        surface.key("Your line", _YOURS, "o")
         if reveals:
             surface.dots(*answer, "accent", size=17, shape="*")
             surface.key("Best line", "accent", "*")
-        surface.dots(k, b, YOURS, size=13, hollow=True)
+        surface.dots(k, b, _YOURS, size=13, hollow=True)
         yield surface
     yield from _fill_tabs(page, x, y, guesses, best)
 

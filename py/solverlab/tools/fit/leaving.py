@@ -14,9 +14,9 @@ from solverlab.tools.region import Region, blame
 from solverlab.tools.start import read_point
 
 PICK = Switch("pick", "Click points to leave them out", False)
-EXCLUDE = Text("exclude", "Lines of the table", "", "3, 10-12")
-RANGE = Text("range", "Fit only x from, to", "", "0, 10")
-GAP = Text("gap", "Leave out x from, to", "", "4, 6")
+EXCLUDE = Text("exclude", "Table lines", "", "3, 10-12")
+RANGE = Text("range", "x outside", "", "0, 10")
+GAP = Text("gap", "x between", "", "4, 6")
 
 _RUN = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
 _NEAR = 24  # Pixels.
@@ -29,9 +29,8 @@ def ask_left_out(region: Region, lines: Lines, x: Floats) -> Mask:
     left_out = np.zeros(len(lines), dtype=bool)
     for first, last in group.parse(EXCLUDE, _read_runs):
         left_out |= (lines >= first) & (lines <= last)
-    row = group.group(row=True)
-    for setting in (RANGE, GAP):
-        if ends := row.parse(setting, _read_ends):
+    for setting in (GAP, RANGE):
+        if ends := group.parse(setting, _read_ends):
             left_out |= ((x >= ends[0]) & (x <= ends[1])) == (setting is GAP)
     return left_out
 

@@ -13,8 +13,6 @@ from solverlab.tools.fit.valley import Line, Valley
 from solverlab.tools.page import Page
 from solverlab.tools.region import Region
 
-YOURS = 3  # A color that none of the methods here has.
-
 _GRIPS = {"left grip": 0.12, "right grip": 0.88}  # Shares of the way along the data.
 
 
@@ -29,13 +27,13 @@ class YourLine:
         self._grips = {name: low + share * width for name, share in _GRIPS.items()}
         self._middle = float(x.mean())
         k = _rounded(best[0] - math.copysign(0.5 * self._steep, best[0]), self._steep / 10)
-        b = float(y.mean()) + 0.05 * self._height - k * self._middle
+        b = float(y.mean()) - 0.1 * self._height - k * self._middle
         self.usual: Line = k, _rounded(b, self._height / 20)
         reach = 1.5 * self._steep, self._height + 1.5 * self._steep * abs(self._middle)
         self._settings = [
             Number(key, label, usual, slider=(_rounded(at - r, r / 5), _rounded(at + r, r / 5)))
             for key, label, usual, at, r in zip(
-                "kb", ("Your slope k", "Your intercept b"), self.usual, best, reach, strict=True
+                "kb", ("Slope k", "Intercept b"), self.usual, best, reach, strict=True
             )
         ]
         for move in page.moves("surface"):
@@ -65,12 +63,12 @@ class YourLine:
         for setting in self._settings:
             region.ask(setting)
 
-    def draw(self, sheet: Sheet, *, dashed: bool = False) -> None:
+    def draw(self, sheet: Sheet, color: Color, *, dashed: bool = False) -> None:
         """The line on the data, with two grips."""
         k, b = self.line
-        draw_line(sheet, (k, b), YOURS, dashed=dashed)
+        draw_line(sheet, (k, b), color, dashed=dashed)
         at = np.array(list(self._grips.values()))
-        sheet.dots(at, k * at + b, YOURS, size=13, hollow=True)
+        sheet.dots(at, k * at + b, color, size=13, hollow=True)
         for name, x in self._grips.items():
             sheet.handle(name, x, k * x + b, f"The {name} of your line")
 

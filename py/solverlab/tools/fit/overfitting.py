@@ -51,18 +51,19 @@ def show_overfitting(page: Page, region: Region, sheet: Sheet | None, x: Floats,
     """One degree's curve on the data, beside the errors of all degrees."""
     found = page.memory.recall(Polynomials, x, y)
     degree = min(int(region.ask(DEGREE)), found.highest)
-    region.say(
-        "Every third point is held out. The curve never sees those, so they show how it would do"
-        " on new data.",
-        tone="note",
-    )
     trained, held_out = found.training_errors[degree], found.held_out_errors[degree]
+    page.facts |= {"degree": degree, "best_degree": found.best}
+    page.facts |= {"training_error": float(trained), "held_out_error": float(held_out)}
     page.answer.say(
         f"Degree {degree} misses the points it saw by {short(trained, 3)}, and the held-out points"
         f" by {short(held_out, 3)}.",
         tone="headline",
     )
-    page.answer.say(_moral(found, degree), " Errors are root mean squares.", tone="note")
+    page.answer.say(
+        _moral(found, degree),
+        " Every third point is held out of the fit, to stand for new data.",
+        tone="note",
+    )
     if sheet:
         grid = sheet.window.x.grid(300)
         curve = found.curves(grid)[degree]
@@ -113,7 +114,10 @@ def _draw_errors(page: Page, sheet: Sheet, found: Polynomials, degree: int) -> N
     }
     up = Span.around([errors for errors, _ in series.values()], log=True)
     page.frame(
-        sheet, Frame(Window(Span.around(degrees, 0.05), up), "degree", "error", whole_x=True)
+        sheet,
+        Frame(
+            Window(Span.around(degrees, 0.05), up), "degree", "root mean square error", whole_x=True
+        ),
     )
     sheet.upright(degree, "muted", dashed=True)
     for label, (errors, color) in series.items():

@@ -18,10 +18,13 @@ from solverlab.outcomes import Outcome
 from solverlab.settings import Switch, Text
 from solverlab.tables.table import Mask
 from solverlab.tools.data import Data
-from solverlab.tools.page import Page
+from solverlab.tools.page import Page, Show
 from solverlab.tools.region import Region
 
-LOG_X, LOG_Y = Switch("log-x", "Log x", False), Switch("log-y", "Log y", False)
+LOG_X, LOG_Y = (
+    Switch("log-x", "Logarithmic x axis", False),
+    Switch("log-y", "Logarithmic y axis", False),
+)
 BAND = Switch("band", "Confidence band", True)
 TITLE = Text("title", "Title", "")
 X_LABEL, Y_LABEL = Text("x-label", "x label", ""), Text("y-label", "y label", "")
@@ -47,13 +50,11 @@ class Plots:
         y_title = up.title if up else text(left)
 
         group = region.group("Figure", folded=True)
-        row = group.group(row=True)
-        self.log_x, self.log_y = (row.ask(switch, resets=["view"]) for switch in (LOG_X, LOG_Y))
+        self.log_x, self.log_y = (group.ask(switch, resets=["view"]) for switch in (LOG_X, LOG_Y))
         self.band = group.ask(BAND)
         self.title = _ask_label(group, TITLE, "")
-        row = group.group(row=True)
         x_title = across.title if self.is_curve else f"Fitted {y_title}"
-        self.labels = _ask_label(row, X_LABEL, x_title), _ask_label(row, Y_LABEL, y_title)
+        self.labels = _ask_label(group, X_LABEL, x_title), _ask_label(group, Y_LABEL, y_title)
 
     def frame(self, sheet: Sheet, sigma: Any) -> None:
         """Frame the data. The fit has no say, so that the axes hold still as the model changes."""
@@ -117,8 +118,12 @@ class Plots:
             sheet.key(f"{short(100 * fit.level)}% confidence band", "low", "s")
         fitted.draw_fitted(sheet, grid, fit.predict(grid), dashed=not trusted)
 
-    def draw_residuals(self, sheet: Sheet, fit: Fit, across: Span | None) -> None:
+    def show_residuals(self, fit: Fit, across: Span | None) -> Show:
         """What the fit leaves over, under the same x axis as the main figure."""
+        if fit.outcome is Outcome.UNDEFINED:
+            return
+        if (sheet := self.page.figure("residuals", "The residuals", aspect=0.2)) is None:
+            return
         x, residuals = self._places(fit)[fit.used], fit.residuals
         spread = 1 / fit.problem.rows.weight
         reach = np.abs(residuals) + (spread if fit.weighted else 0)
@@ -127,7 +132,8 @@ class Plots:
         window = Window(
             across or Span.around(x, 0.04, log=self.log_x), Span.around([-top, top], 0.12)
         )
-        self.page.frame(sheet, Frame(window, self.labels[0], "Residual"))
+        x_label = self.labels[0] if self.page.request.export or across is None else ""
+        self.page.frame(sheet, Frame(window, x_label, "Residual"))
         sheet.level(0, "accent")
         if fit.weighted:
             fitted.draw_error_bars(sheet, x, residuals, spread)
@@ -137,6 +143,7 @@ class Plots:
         sheet.description = (
             f"Residuals from {short(residuals.min(), 3)} to {short(residuals.max(), 3)}."
         )
+        yield sheet
 
 
 def _ask_label(region: Region, setting: Text, usual: str) -> str:

@@ -11,6 +11,7 @@ from solverlab.notation import listing, read_number, short, tex
 from solverlab.settings import Text
 from solverlab.tools.blocks import Span, math
 from solverlab.tools.fit.constraints import read_values
+from solverlab.tools.fit.report import resolving_digits
 from solverlab.tools.page import Page
 from solverlab.tools.region import Region
 from solverlab.work import Work
@@ -34,7 +35,7 @@ def ask_predictions(page: Page, region: Region, fit: Fit) -> Work[list[Point]]:
     setting = Text(AT.key, AT.label, "", hint)
     if at := group.parse(setting, lambda text: _read_point(text, columns)):
         value, (low, high) = float(fit.predict(*at)), fit.band(*at)
-        group.say(math(f"{y} = {tex(value, 7)}"), *_interval(fit, low, high), *_beyond(fit, at))
+        group.say(*_estimate(fit, y, value, float(low), float(high)), *_beyond(fit, at))
         marks.append((at[0], value))
     if len(columns) > 1:
         return []
@@ -42,9 +43,8 @@ def ask_predictions(page: Page, region: Region, fit: Fit) -> Work[list[Point]]:
     if target is not None:
         roots = yield from page.memory.work(_crossings, fit, target)
         for root in roots[:_MOST_SHOWN]:
-            ends = _back_interval(fit, root)
-            shown = math(f"{name_latex(columns[0])} = {tex(root, (fit.digits or 14) + 1)}")
-            group.say(shown, *_interval(fit, *ends), *_beyond(fit, [root]))
+            shown = _estimate(fit, name_latex(columns[0]), root, *_back_interval(fit, root))
+            group.say(*shown, *_beyond(fit, [root]))
         if len(roots) > _MOST_SHOWN:
             group.say(f"And {len(roots) - _MOST_SHOWN:,} more.", tone="note")
         if not roots:
@@ -84,11 +84,16 @@ def _back_interval(fit: Fit, x: float) -> Point:
     return x - reach, x + reach
 
 
-def _interval(fit: Fit, low: float, high: float) -> list[Span]:
-    if not np.isfinite([low, high]).all():
-        return []
-    digits = (fit.digits or 14) - 1
-    return [f", {short(100 * fit.level)}% interval {short(low, digits)} to {short(high, digits)}."]
+def _estimate(fit: Fit, label: str, value: float, low: float, high: float) -> list[Span]:
+    """A value, with its confidence interval if it has one."""
+    if not 1e-12 * abs(value) < high - low < np.inf:
+        return [math(f"{label} = {tex(value, 12)}"), "."]
+    digits = resolving_digits(low, high)
+    ends = f"{short(low, digits)} to {short(high, digits)}"
+    return [
+        math(f"{label} = {tex(value, digits + 1)}"),
+        f", {short(100 * fit.level)}% interval {ends}.",
+    ]
 
 
 def _beyond(fit: Fit, at: list[float]) -> list[Span]:

@@ -36,6 +36,14 @@ def measurement(value: float, error: float, digits: int = 6) -> str:
     return rf"({both})\times10^{{{power}}}" if power else both
 
 
+def resolving_digits(low: float, high: float) -> int:
+    """Enough significant digits to show the width of an interval, unless that is mere rounding."""
+    size = max(abs(low), abs(high))
+    if not 1e-12 * size < high - low < float("inf"):
+        return 6
+    return max(floor(log10(size)) - floor(log10(high - low)) + 3, 4)
+
+
 def parameter_lines(fit: Fit) -> list[str]:
     """Each fitted parameter with its standard error, in LaTeX."""
     # In an exact fit the errors are rounding noise.
@@ -50,14 +58,14 @@ def parameter_lines(fit: Fit) -> list[str]:
 def headline(region: Region, fit: Fit, source: Table, *remedies: Span) -> None:
     """The equation and its parameters or, if the fit cannot be trusted, the reason."""
     if fit.outcome is Outcome.CONVERGED:
-        region.say(math(equation_latex(fit)), tone="headline")
+        region.say(math(rf"\displaystyle {equation_latex(fit)}"), tone="headline")
         lines = parameter_lines(fit)
         figures = lines if len(lines) <= _MOST_IN_HEADLINE else []
         if fit.absolute and isfinite(fit.reduced_chi_squared):
             figures.append(rf"\chi^2_\nu = {tex(fit.reduced_chi_squared, 3)}")
         elif isfinite(fit.r_squared):
             figures.append(f"R^2 = {tex(fit.r_squared, _r_digits(fit))}")
-        spans = [span for line in figures for span in (math(line), "\N{EM SPACE} ")]
+        spans = [span for line in figures for span in (math(f"{{{line}}}"), "\N{EM SPACE} ")]
         region.say(*spans, fit.sentence, tone="note")
     else:
         region.say(fit.sentence, *remedies, tone="headline")
@@ -88,7 +96,6 @@ def results(region: Region, fit: Fit) -> None:
         "R²": short(fit.r_squared, max(_r_digits(fit), 6) if isfinite(fit.r_squared) else 6),
         "Reduced χ²": short(fit.reduced_chi_squared),
         "AICc": short(fit.aicc),
-        "Points": f"{fit.points:,}",
         "Degrees of freedom": f"{fit.degrees_of_freedom:,}",
     }
     region.add(table("Goodness of fit", list(statistics), [list(statistics.values())]))
@@ -111,7 +118,7 @@ def _conventions(fit: Fit) -> Iterator[str]:
 
 
 def _parameter_row(fit: Fit, p: str) -> list[Span]:
-    digits = fit.digits or 17
+    digits = max(fit.digits or 17, resolving_digits(*fit.intervals[p]))
     cells: list[Span] = [math(name_latex(p)), short(fit.parameters[p], digits)]
     if p in fit.fixed:
         return [*cells, "fixed", ""]

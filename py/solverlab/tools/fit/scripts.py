@@ -27,9 +27,10 @@ def show_code(region: Region, fit: Fit, options: Mapping[str, Any]) -> None:
 
     model = f"{text(fit.statement.left)} = {text(fit.statement.right)}"
     arguments = [repr(model), "table", *(f"{key}={_literal(v)}" for key, v in options.items())]
+    listed = "".join(f"    {argument},\n" for argument in arguments)
     call = (
         'import solverlab as sl\n\ntable = sl.read_table("data.csv")\n'
-        f"fit = sl.fit({', '.join(arguments)})\n"
+        f"fit = sl.fit(\n{listed})\n"
         "print(fit.outcome, fit.parameters, fit.errors, fit.rss)\n"
     )
     region.add(code(call, "This fit, in a notebook"))

@@ -67,20 +67,18 @@ class Valley(NamedTuple):
 def draw_valley(page: Page, sheet: Sheet, valley: Valley, usual: Line, yours: Line) -> None:
     """The contours, the lowest point, and the reader's line as a point that can be dragged."""
     best, mine = np.array(valley.best), valley.point(yours)
-    reach = 1.6 * np.abs(np.array(valley.point(usual)) - best)
-    reach = np.maximum(reach, 1.2 * np.abs(mine - best))
+    tilt = 1.5 * abs(valley.point(usual)[0] - best[0])
+    along_floor = tilt * math.sqrt(valley.variance + valley.mean**2)
+    reach = np.maximum((tilt, along_floor), 1.2 * np.abs(mine - best))
     spans = (Span.around((at - r, at + r), 0) for at, r in zip(best, reach, strict=True))
-    labels = (
-        ("k", "b")
-        if valley.unit == 1 and not valley.origin
-        else ("k, for scaled x", "b, for scaled x")
-    )
-    frame = Frame(Window(*spans), *labels, grid=False)
-    if 0.1 < frame.window.x.size / frame.window.y.size < 10:  # Then the valley has its true shape.
+    scaled = (valley.origin, valley.unit) != (0, 1)
+    labels = [f"{name}, for scaled x" if scaled else name for name in ("slope k", "intercept b")]
+    frame = Frame(Window(*spans), labels[0], labels[1], grid=False)
+    if scaled:  # Then the bowl is seen to be round.
         frame = frame._replace(window=sheet.squared(frame))
     page.frame(sheet, frame, "surface-view")
     sheet.backdrop(_contours, valley)
-    sheet.taps, sheet.hint = True, "Each point here is a line. Click or drag to choose yours."
+    sheet.taps, sheet.hint = True, "Each point is a line."
     sheet.handle("yours", *mine, "Your line’s slope and intercept")
     sheet.description = "Contours of the mean squared error over the slope k and the intercept b."
 
