@@ -23,11 +23,39 @@ def draw_contours(backdrop: Backdrop, values: Floats) -> None:
     Contours follow the order of the values and not their size, so that a narrow valley shows as
     well as the walls beside it, at any scale.
     """
+    if (graded := _graded(values)) is None:
+        return
+    bands = backdrop.axes.contourf(
+        *graded,
+        colors=shades(backdrop.theme, np.linspace(0, 1, len(graded[-1]) - 1)),
+        transform=backdrop.axes.transAxes,
+        algorithm="serial",
+        antialiased=True,
+    )
+    bands.set_edgecolor(to_rgba(backdrop.theme.low, 0.85))
+    bands.set_linewidth(0.7 * POINTS_PER_PIXEL)
+
+
+def draw_contour_lines(backdrop: Backdrop, values: Floats) -> None:
+    """The same contours as faint lines, to go over other colors."""
+    if (graded := _graded(values)) is not None:
+        backdrop.axes.contour(
+            *graded,
+            colors=[to_rgba(backdrop.theme.ink, 0.16)],
+            linewidths=0.7 * POINTS_PER_PIXEL,
+            linestyles="solid",
+            transform=backdrop.axes.transAxes,
+            algorithm="serial",
+        )
+
+
+def _graded(values: Floats) -> tuple[Floats, Floats, Floats, Floats] | None:
+    """The grid, heights and levels to contour, or None if the function has no value in view."""
     finite = values[np.isfinite(values)]
     if not finite.size:
-        return
+        return None
     ranked = np.sort(finite[:: 1 + finite.size // 3000])
-    picks = (np.linspace(0, 1, BANDS + 1)[1:-1] ** 1.7 * (ranked.size - 1)).astype(int)
+    picks = (np.linspace(0, 1, BANDS + 1)[1:-1] ** 1.9 * (ranked.size - 1)).astype(int)
     # Rescaled, since contouring overflows near the largest floats.
     scale = max(abs(ranked[picks[0]]), abs(ranked[picks[-1]])) or 1.0
     with np.errstate(over="ignore"):
@@ -35,18 +63,7 @@ def draw_contours(backdrop: Backdrop, values: Floats) -> None:
     # The nudge keeps a contour from running along a level stretch.
     levels = np.array([-2e6, *sorted(set(ranked[picks] / scale + 1e-13)), 2e6])
     rows, columns = values.shape
-    bands = backdrop.axes.contourf(
-        np.linspace(0, 1, columns),
-        np.linspace(0, 1, rows),
-        heights,
-        levels,
-        colors=shades(backdrop.theme, np.linspace(0, 1, len(levels) - 1)),
-        transform=backdrop.axes.transAxes,
-        algorithm="serial",
-        antialiased=True,
-    )
-    bands.set_edgecolor(to_rgba(backdrop.theme.low, 0.55))
-    bands.set_linewidth(0.7 * POINTS_PER_PIXEL)
+    return np.linspace(0, 1, columns), np.linspace(0, 1, rows), heights, levels
 
 
 def draw_curve(pen: Pen, x: Floats, y: Floats, color: Color = "ink") -> None:

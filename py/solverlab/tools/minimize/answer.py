@@ -1,0 +1,137 @@
+"""The answer above the methods, and what it says about where each of them ended."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solverlab.answers.minimize.local import local_minimum
+from solverlab.answers.minimize.result import Minimum
+from solverlab.notation import plain, point, short
+from solverlab.outcomes import Outcome
+from solverlab.runner.result import Run
+from solverlab.tools.blocks import Span, badge, button
+from solverlab.tools.minimize.problem import Problem
+from solverlab.tools.page import Page
+from solverlab.tools.race import Race
+from solverlab.tools.start import Point, point_text
+from solverlab.work import Work
+
+_SAMPLES = 3000
+
+
+class Answer(NamedTuple):
+    """The headline's result, and a better one that was seen elsewhere."""
+
+    found: Minimum
+    better: Minimum | None = None
+
+    @property
+    def minima(self) -> list[Minimum]:
+        """Those of the two that are minima, the better first."""
+        both = (self.better, self.found)
+        return [each for each in both if each and each.outcome is Outcome.CONVERGED]
+
+
+def from_start(problem: Problem, start: Point) -> Work[Answer]:
+    """The minimum downhill from the start, with a quick look around for a better one."""
+    found = yield from polish(problem, start)
+    if found.outcome is Outcome.DIVERGED:
+        return Answer(found)
+    low, high = problem.bounds().region(np.array(start))
+    # Multiples of irrational numbers spread evenly, in any number of variables.
+    strides = np.sqrt(np.arange(len(start)) * 4 + 2) % 1
+    with np.errstate(all="ignore"):
+        samples = low + (high - low) * (np.outer(np.arange(_SAMPLES), strides) % 1)
+        costs = problem.objective().costs(samples)
+    if not costs.min() < np.fmin(problem.sign * found.value, np.inf):
+        return Answer(found)
+    other = yield from polish(problem, tuple(samples[costs.argmin()].tolist()))
+    lead = problem.sign * (found.value - other.value)
+    scale = abs(found.value) + abs(float(np.median(costs[costs < np.inf])) - costs.min())
+    return Answer(found, None if lead <= 1e-12 * scale else other)
+
+
+def polish(problem: Problem, start: Point) -> Work[Minimum]:
+    """The checked minimum downhill from a point."""
+    tree, limits = problem.function.tree, problem.limits_by_name()
+    return local_minimum(tree, problem.names, start, limits, maximize=problem.maximize)
+
+
+def within_bounds(problem: Problem) -> Work[Answer]:
+    """The best point that a search of the whole box finds."""
+    from solverlab.answers.minimize.search import global_minimum
+
+    tree, limits = problem.function.tree, problem.limits_by_name()
+    return Answer(
+        (yield from global_minimum(tree, problem.names, limits, maximize=problem.maximize))
+    )
+
+
+def proven(problem: Problem, answer: Answer) -> Work[Answer]:
+    """The same answer with its proof, or a better one, or else unchanged."""
+    from solverlab.answers.minimize.proof import prove_minimum
+
+    tree, limits = problem.function.tree, problem.limits_by_name()
+    return Answer((yield from prove_minimum(tree, problem.names, limits, answer.found)))
+
+
+def tell_answer(
+    page: Page, problem: Problem, answer: Answer | None, race: Race, *, proving: bool
+) -> None:
+    """Fill in the headline, and tell each run that ended in a worse minimum."""
+    page.answer.clear()
+    if answer is None:
+        page.answer.say("Searching within the bounds…", tone="headline")
+        return
+    found = answer.found
+    runs = [each.run for each in race.entrants if each.run.outcome is Outcome.CONVERGED]
+    best: Minimum | Run | None = next(iter(answer.minima), None)
+    for run in runs:
+        if best is None or _beats(problem, run, best, run):
+            best = run
+    rival = best if best is not found else None
+    is_local = found.outcome is Outcome.CONVERGED and (rival or answer.better)
+    sentence = (
+        f"Local {found.sentence[0].lower()}{found.sentence[1:]}" if is_local else found.sentence
+    )
+    page.answer.say(sentence, *[" ", badge("Proven", "good")] * found.proven, tone="headline")
+    notes: list[Span] = ["Looking for a proof…"] if proving else [found.note] * bool(found.note)
+    if rival or answer.better:
+        notes += _elsewhere(problem, rival, found)
+    if notes:
+        page.answer.say(*notes, tone="note")
+    for entrant in race.entrants:
+        del entrant.report.blocks[1:]
+        if best and page.shows_answer and entrant.run in runs:
+            if _beats(problem, best, entrant.run, entrant.run):
+                here = f"This is only a local {problem.goal}: {short(entrant.run.value, 4)}"
+                there = f"{short(best.value, 4)} at {point(_tidy(best), 4, most=3)}"
+                entrant.report.say(f"{here}, beside {there}.", tone="note")
+
+
+def _beats(problem: Problem, one: Minimum | Run, other: Minimum | Run, run: Run) -> bool:
+    """Whether one is a different and better minimum, by more than the run's own error."""
+    apart = max(abs(one.at[name] - other.at[name]) for name in problem.names)
+    margin = 1e-7 * abs(run.values[0] - run.value) + 1e-12 * abs(run.value)
+    journey = abs(run.points[-1] - run.points[0]).max()
+    return bool(problem.sign * (other.value - one.value) > margin and apart > 1e-3 * journey)
+
+
+def _tidy(result: Minimum | Run) -> dict[str, float]:
+    """The point without the rounding error that would print in place of a zero."""
+    size = max(*map(abs, result.at.values()), 1.0) if isinstance(result, Run) else 0.0
+    return {name: x if abs(x) > 1e-8 * size else 0.0 for name, x in result.at.items()}
+
+
+def _elsewhere(problem: Problem, rival: Minimum | Run | None, found: Minimum) -> list[Span]:
+    better = "higher" if problem.maximize else "lower"
+    if rival is None:
+        return [f" The function goes {better} elsewhere."]
+    at = _tidy(rival)
+    which = f"a {better} one" if found.outcome is Outcome.CONVERGED else f"a {problem.goal}"
+    spans: list[Span] = [f" There is {which}, {short(rival.value)}, at {point(at, most=3)}."]
+    if all(np.isinf(problem.limits).ravel()) and found.outcome is Outcome.CONVERGED:
+        reach = float(f"{2.4 * max(map(abs, [*at.values(), *found.at.values()])):.0e}")
+        box = {"bounds": point_text([-reach, reach]), "view": None}
+        spans.append(button(f"Search from {short(-reach)} to {plain(reach)}", box))
+    return spans

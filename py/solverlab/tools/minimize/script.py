@@ -1,0 +1,126 @@
+"""A script that repeats the race with numpy and matplotlib alone, from the methods' own source."""
+
+from collections.abc import Sequence
+from inspect import getsource
+
+from solverlab.figures.window import Span
+from solverlab.formula.derivative import gradient, hessian
+from solverlab.formula.text import python_name, python_source
+from solverlab.formula.tree import Node, neg
+from solverlab.methods.base import Step
+from solverlab.methods.bounds import Bounds
+from solverlab.methods.descent import EPSILON
+from solverlab.tools.minimize.problem import Problem
+from solverlab.tools.race import Entrant
+from solverlab.tools.run_tabs import source_of
+from solverlab.tools.start import Point
+
+_COST = '''def cost(point):
+    """An undefined point is worse than any other."""
+    return np.fmin(f(point), np.inf)
+'''
+_COSTS = """def costs(points):
+    return np.array([cost(point) for point in points])
+"""
+
+
+def script(problem: Problem, start: Point, entrants: Sequence[Entrant], spans: list[Span]) -> str:
+    """The program. Each method takes as many steps as it did in the page."""
+    asked = {name for each in entrants for name in each.method.parameters}
+    sources = dict.fromkeys(
+        f"{part.strip()}\n" for each in entrants for part in source_of(each.method).split("\n\n\n")
+    )
+    code = "\n\n".join([*_functions(problem, asked), getsource(Step), getsource(Bounds), *sources])
+    low, high = (
+        repr(list(ends)).replace("inf", "np.inf") for ends in zip(*problem.limits, strict=True)
+    )
+    value = "-f" if problem.maximize else "f"
+    negated = ", by minimizing its negative f" * problem.maximize
+    imports = "import math\n" * ("math." in code) + "from itertools import islice"
+    imports += ", product" * ("product(" in code)
+    constants = f"\nEPSILON = {EPSILON}\n" * ("EPSILON" in code)
+    return f'''\
+"""Looks for the {problem.goal} of a function{negated}."""
+
+from __future__ import annotations
+
+{imports}
+
+import matplotlib.pyplot as plt
+import numpy as np
+{constants}
+
+{code}
+
+bounds = Bounds({low}, {high})
+start = bounds.clip(np.array({list(map(float, start))}))
+runs = {{
+{"".join(map(_call, entrants))}}}
+
+np.seterr(all="ignore")  # A run that diverges overflows.
+paths = {{name: np.array([step.point for step in steps]) for name, steps in runs.items()}}
+for name, path in paths.items():
+    print(name, "after", len(path) - 1, "steps:", path[-1].tolist(), "value", {value}(path[-1]))
+
+{_plot(problem, spans, value)}
+plt.legend()
+plt.show()
+'''
+
+
+def _functions(problem: Problem, asked: set[str]) -> list[str]:
+    names = problem.names
+    tree = neg(problem.function.tree) if problem.maximize else problem.function.tree
+    unpack = f"    {', '.join(map(python_name, names))}{',' * (len(names) == 1)} = point\n"
+
+    def array(name: str, rows: list[str]) -> str:
+        entries = "".join(f"        {row},\n" for row in rows)
+        return f"def {name}(point):\n{unpack}    return np.array([\n{entries}    ], dtype=float)\n"
+
+    def row(entries: Sequence[Node]) -> str:
+        return f"[{', '.join(map(python_source, entries))}]"
+
+    functions = [f"def f(point):\n{unpack}    return {python_source(tree)}\n"]
+    if "gradient" in asked:
+        functions.append(array("gradient", [*map(python_source, gradient(tree, names))]))
+    if "hessian" in asked:
+        functions.append(array("hessian", [*map(row, hessian(tree, names))]))
+    return functions + [_COST] * bool(asked & {"cost", "costs"}) + [_COSTS] * ("costs" in asked)
+
+
+def _call(entrant: Entrant) -> str:
+    method = entrant.method
+    given = {key.replace("-", "_"): value for key, value in entrant.settings.items()}
+    spelled = {name: f"{name}={value!r}" for name, value in given.items()}
+    spelled |= {"x": "start", "rng": f"np.random.default_rng({given.get('seed')})"}
+    arguments = ", ".join(spelled.get(name, name) for name in method.parameters)
+    steps = f"islice({method.generator.__name__}({arguments}), {len(entrant.run.points)})"
+    return f'    "{method.name}": {steps},\n'
+
+
+def _plot(problem: Problem, spans: list[Span], value: str) -> str:
+    names = problem.names
+    if len(names) > 2:
+        return f"""\
+for name, path in paths.items():
+    plt.plot([{value}(point) for point in path], label=name)
+plt.xlabel("step")
+plt.ylabel("value")"""
+    ranges = [f"np.linspace({span.low!r}, {span.high!r}, 300)" for span in spans]
+    if len(names) == 1:
+        ground = f'x = {ranges[0]}\nplt.plot(x, {value}([x]) + 0 * x, color="gray")'
+        path = f"path[:, 0], [{value}(point) for point in path]"
+    else:
+        ground = f"""\
+x, y = np.meshgrid({ranges[0]}, {ranges[1]})
+z = {value}([x, y]) + 0 * x
+levels = np.unique(np.nanquantile(z, np.linspace(0, 1, 16) ** 2))
+plt.contour(x, y, z, levels[np.isfinite(levels)], colors="lightgray")"""
+        path = "*path.T"
+    return f"""\
+{ground}
+plt.autoscale(False)
+for name, path in paths.items():
+    plt.plot({path}, ".-", label=name)
+plt.xlabel({names[0]!r}, parse_math=False)
+plt.ylabel({(*names, "value")[1]!r}, parse_math=False)"""
