@@ -7,17 +7,21 @@ given every sign change on a grid of 1,000 points. Solver Lab's times include re
 import contextlib
 import json
 import math
+import re
 import statistics
 import time
 from pathlib import Path
 
 import numpy as np
+from playwright.sync_api import sync_playwright
 from scipy import optimize
 from scipy.optimize import elementwise
 
 import solverlab as sl
-from harness.probe import browser_python
+from harness import browsers
+from harness.serving import built_site, serving
 from harness.tables import duration, print_table
+from harness.using import open_tool, settle
 from solverlab.formula import parse_equation
 from solverlab.formula.numeric import array_function, scalar_function
 from solverlab.formula.tree import sub
@@ -63,13 +67,45 @@ IN_BROWSER = [
     ("1 + sin x = 0", (0, 12), 0.05),
     ("sin(50x) = 0", (0, 10), 1),
 ]
-TIME_IN_BROWSER = """
-    import time, solverlab as sl
-    sl.solve("sin t + t^3 = 2")
-    began = time.perf_counter()
-    roots = sl.solve(*data).roots
-    [time.perf_counter() - began, len(roots)]
-"""
+DRAGS = [
+    ("2m = 5", {}, "rate"),
+    ("2m = 5", {}, "start"),
+    ("y = m x", {"unknown": "m", "given.x": 2, "given.y": 5}, "given.y"),
+    ("m + sin m = y", {"unknown": "m", "given.y": 3}, "given.y"),
+]
+# Milliseconds from typing a formula until its answer is in the page.
+TYPE = """(text) => new Promise((done) => {
+  const headline = () => document.querySelector(".answer").textContent;
+  const [input, before] = [document.querySelector("input[name=f]"), headline()];
+  const watcher = new MutationObserver(() => {
+    if (headline() === before) return;
+    watcher.disconnect();
+    done(performance.now() - began);
+  });
+  watcher.observe(document.body, { subtree: true, childList: true, characterData: true });
+  const began = performance.now();
+  input.value = text;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+})"""
+# Frames a second in the slowest figure, while a slider moves at display rate.
+DRAG = """async (name) => {
+  const input = document.querySelector(`input[type=range][name="${name}"]`);
+  const [counts, put] = [new Map(), CanvasRenderingContext2D.prototype.putImageData];
+  CanvasRenderingContext2D.prototype.putImageData = function (...given) {
+    counts.set(this, (counts.get(this) ?? 0) + 1);
+    put.apply(this, given);
+  };
+  const [start, began] = [input.valueAsNumber, performance.now()];
+  input.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
+  for (let i = 1; performance.now() - began < 3000; i++) {
+    input.value = start - input.step * Math.abs((i % 40) - 20);
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+    await new Promise(requestAnimationFrame);
+  }
+  input.dispatchEvent(new PointerEvent("pointerup", { bubbles: true }));
+  CanvasRenderingContext2D.prototype.putImageData = put;
+  return Math.min(...counts.values()) / 3;
+}"""
 
 
 def compiled(equation):
@@ -147,15 +183,34 @@ def reference_problems():
     return [(r["equation"], r["bracket"], [r["root"]]) for r in rows if r["equation"] != LEFT_OUT]
 
 
-def in_browser():
+def in_browser(title, page, site):
+    open_tool(page, site, "solve", f="sin t + t^3 = 2")
     rows = []
-    with browser_python() as run:
-        for equation, between, limit in IN_BROWSER:
-            seconds, roots = run(TIME_IN_BROWSER, [equation, between])
-            where = "chosen" if between is None else f"{between[0]} to {between[1]}"
-            rows.append([equation, where, roots, duration(seconds), duration(limit)])
-    header = ["Equation", "Interval", "Roots", "Text to answer", "Target"]
-    print_table("Answers in Chromium", header, rows)
+    for equation, between, limit in IN_BROWSER:
+        interval = {"between": f"{between[0]},{between[1]}"} if between else {}
+        times = []
+        for letter in "pqrsu":  # A new letter each time, so that nothing is remembered.
+            open_tool(page, site, "solve", f="t = 7", **interval)
+            times.append(page.evaluate(TYPE, re.sub("[xm]", letter, equation)) / 1000)
+            settle(page)
+        where = interval.get("between", "chosen").replace(",", " to ")
+        rows.append([equation, where, duration(statistics.median(times)), duration(limit)])
+    print_table(f"{title}: typing to answer", ["Equation", "Interval", "Median", "Target"], rows)
+    rows = []
+    for equation, keys, slider in DRAGS:
+        open_tool(page, site, "solve", f=equation, **keys)
+        rows.append([equation, slider, f"{page.evaluate(DRAG, slider):.0f}", 30])
+        settle(page)
+    header = ["Equation", "Slider", "Frames a second", "Target"]
+    print_table(f"{title}: four methods racing", header, rows)
+
+
+def in_browsers():
+    with built_site() as folder, serving(folder) as site, sync_playwright() as playwright:
+        for name in browsers.NAMES:
+            with browsers.launch(playwright, name) as browser:
+                page = browser.new_page(viewport={"width": 1280, "height": 900})
+                in_browser(name.title(), page, site)
 
 
 def main():
@@ -176,7 +231,7 @@ def main():
         for method, equation, settings in RUNS
     ]
     print_table("Runs that trip other tools", ["Equation", "Method", "Verdict"], rows)
-    in_browser()
+    in_browsers()
 
 
 if __name__ == "__main__":

@@ -153,5 +153,16 @@ def test_every_step_can_be_explained(method):
     assert lines[0] != lines[3]
 
 
+@pytest.mark.parametrize(
+    ("equation", "settings"),
+    [
+        ("sin x = 0", {"start": 1e8, "steps": 1}),
+        ("x = 1000.5", {"start": 1000, "stop": "step-size"}),
+    ],
+)
+def test_starting_relatively_close_is_not_convergence(equation, settings):
+    assert run_equation("proportional", equation, rate=1e-10, **settings).outcome != "converged"
+
+
 def test_evaluations_count_the_slope_too():
     assert run_equation("newton", "m^2 = 2", 1, steps=3).evaluations.tolist() == [2, 4, 6, 8]

@@ -126,7 +126,7 @@ def test_all_the_roots_in_an_interval(equation, between, roots):
         ("sqrt(3x - 1) = 1 - 3x", (0, 1), [1 / 3]),
         ("1 + sin x + e^(-x^2) = 0", (28, 31), []),
         ("tan x = 1/cos x", (0, 3), []),
-        ("tanh x = 1", (0, 50), []),
+        ("tanh x = 1", (0, 1e4), []),
     ],
 )
 def test_what_floats_cannot_decide_is_right_but_not_proven(equation, between, roots):
@@ -138,7 +138,7 @@ def test_what_floats_cannot_decide_is_right_but_not_proven(equation, between, ro
 
 @pytest.mark.parametrize(
     ("equation", "stretch"),
-    [("sin^2 x + cos^2 x = 1", (-10, 10)), ("x = x", (-10, 10)), ("floor(x) = 2", (2, 3))],
+    [("sin^2 x + cos^2 x = 1", (-10, 10)), ("x = x", (-10, 10)), ("floor(x) = 50", (50, 51))],
 )
 def test_an_identity_is_a_stretch_and_not_a_list(equation, stretch):
     solution = sl.solve(equation)

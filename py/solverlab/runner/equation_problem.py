@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -35,6 +35,8 @@ class EquationProblem:
         self.posed, self.solution, self.between, self.swap = posed, solution, between, swap
         self.tree = neg(posed.error) if swap else posed.error
         self.evaluations = 0
+        self._roots = list(solution.roots)
+        self._searched: list[tuple[float, float]] = []
         self._names = (*posed.parameters, posed.unknown)
         self._fixed = tuple(posed.parameters.values())
         self.error_at = partial(scalar_function(self.tree, self._names), *self._fixed)
@@ -78,10 +80,6 @@ class EquationProblem:
                 return min(start, end), max(start, end)
         return start - reaches[0], start + reaches[0]
 
-    @cached_property
-    def _roots(self) -> list[float]:
-        return list(self.solution.roots)
-
     def known_root(self, m: float) -> float | None:
         """The nearest root among those found so far."""
         if any(low <= m <= high for low, high in self.solution.equal) and self.error_at(m) == 0:
@@ -99,9 +97,10 @@ class EquationProblem:
         # A search costs milliseconds, so it waits for a sign of a root.
         if not covered and reach > 1e-9 * abs(m) and abs(m) < 1e299:
             distance = abs(self.error_at(m)) / (abs(self.slope_at(m)) or math.inf)
-            if distance < reach:
-                reach = min(reach, max(30 * distance, 1e-7 * abs(m), 1e-12))
+            if distance < reach and not any(a < m < b for a, b in self._searched):
+                reach = min(reach, max(30 * distance, 1e-7 * abs(m)) or 1e-12)
                 tree, around = self.posed.fixed_error(), (m - reach, m + reach)
+                self._searched.append(around)
                 found = finish(find_roots(tree, self.posed.unknown, around, most_roots=10))
-                self._roots[:] = sorted({*self._roots, *found.roots})
+                self._roots = sorted({*self._roots, *found.roots})
         return self.known_root(m)

@@ -1,11 +1,13 @@
 """Runs a method on an equation, and judges where it ended against the true roots."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from solverlab.answers.solve import find_roots
+from solverlab.errors import InputError
 from solverlab.formula.unknown import pose, read_interval
 from solverlab.methods.base import Array, Method, choose
 from solverlab.methods.equations import METHODS
@@ -96,12 +98,17 @@ class EquationJudge:
         if np.isnan(case.trace.values[-1]):
             return False
         off, scale = abs(case.end - root), _scale(root, case.guesses)
-        if off <= _CONVERGED * scale:
+        # Far from zero, every point is relatively close to a root of sin x. So there must be gain.
+        sizes = np.abs(case.trace.values)
+        gained = (
+            off <= _CLOSE * np.abs(case.guesses - root).max() and sizes[-1] <= 0.1 * sizes.max()
+        )
+        if off <= (_CONVERGED if gained else _ARRIVED) * scale:
             return True
         if off > _CLOSE * max(scale, min(abs(case.start - root), 10 * scale)):
             return False
         if case.trace.ending is Ending.RULE:
-            return off <= 0.1 * _CLOSE * scale
+            return bool(gained and off <= 0.1 * _CLOSE * scale)
         if case.trace.ending is Ending.RETURNED and self.name == "split-search":
             return bool(off <= 2 * self.settings["smallest-step"])
         if case.trace.ending is Ending.RETURNED and self.name == "brute-force":
@@ -133,8 +140,9 @@ class EquationJudge:
             problem = EquationProblem(problem.posed, wider, problem.between, problem.swap)
         for remedy in suggestions(case._replace(problem=problem), verdict.outcome):
             yield None
-            if (yield from self._helps(self.method, problem, remedy)):
-                return remedy
+            with suppress(InputError):  # A suggestion may lie outside a setting's limits.
+                if (yield from self._helps(self.method, problem, remedy)):
+                    return remedy
         return None
 
     def _helps(self, method: Method, old: EquationProblem, remedy: Remedy) -> Work[bool]:

@@ -14,7 +14,8 @@ from solverlab.work import Work, finish
 __all__ = ["Solution", "find_roots", "solve"]
 
 MOST_ROOTS = 10_000
-_WORK_A_ROOT = 1_000
+_WORK_A_ROOT = 15_000
+_MOST_WORK = 5_000_000
 
 
 def solve(
@@ -40,7 +41,7 @@ def find_roots(
     most_roots: int = MOST_ROOTS,
 ) -> Work[Solution]:
     """Where a tree with one name is zero. The search stops at about `most_roots`."""
-    budget = Budget(_WORK_A_ROOT * max(most_roots, 3_000), most_roots)
+    budget = Budget(min(_WORK_A_ROOT * most_roots, _MOST_WORK), most_roots)
     if between is None:
         found, searched = yield from roots_anywhere(error, unknown, budget)
     else:

@@ -25,7 +25,7 @@ _LARGEST_DERIVATIVE = 1500
 _MOST_JUMPS = 3
 _COST_A_STRETCH = 150  # In boxes.
 FEW = 8
-_SAMPLES = (0.0213, 0.1459, 0.3183, 0.4343, 0.5772, 0.7071, 0.8414, 0.9817)
+_SAMPLES = (0.1459, 0.3183, 0.4343, 0.5772, 0.7071, 0.8414)
 
 
 def resolve(curve: Curve, stretches: list[Stretch], budget: Budget) -> Work[Findings]:
@@ -112,11 +112,15 @@ def _is_stepped_over(curve: Curve, boxes: Bounds) -> Flags:
 
 
 def _is_flat(f: Precise, stretch: Stretch) -> bool:
-    if stretch.high - stretch.low <= 1e-12 * max(map(abs, stretch)) + 100 * TINY:
+    """Whether the formula is zero all along. Trying near the ends catches one that only fades."""
+    low, high = stretch
+    if high - low <= 1e-12 * max(-low, high) + 100 * TINY:
         return False
+    insets = [min(1e-3 * max(abs(end), 1e-3), 0.02 * (high - low)) for end in stretch]
+    inner = [low * (1 - fraction) + high * fraction for fraction in _SAMPLES]
     zeros = 0
-    for fraction in _SAMPLES:
-        value = f.at(Decimal(stretch.low * (1 - fraction) + stretch.high * fraction))
+    for x in (low + insets[0], high - insets[1], *inner):
+        value = f.at(Decimal(x))
         if value.sign != 0 and not value.undefined:
             return False
         zeros += value.sign == 0

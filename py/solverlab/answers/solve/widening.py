@@ -34,18 +34,14 @@ def roots_anywhere(tree: Node, unknown: str, budget: Budget) -> Work[tuple[Findi
     for reach in reaches:
         between = Stretch(-reach, reach)
         found = yield from roots_between(tree, unknown, between, budget)
-        if found.roots or (found.flat and best is None):
+        if found.roots or found.flat:
             return found, between
-        if best is None or not _is_murkier(found, best[0]):
+        if best is None or _doubt(found) <= 2 * _doubt(best[0]):
             best = found, between
         budget.work = min(budget.work, _WIDENING_WORK)
         if budget.spent:
             break
     return best or (found, far)
-
-
-def _is_murkier(wider: Findings, narrower: Findings) -> bool:
-    return bool(wider.flat) or _doubt(wider) > 2 * _doubt(narrower)
 
 
 def _doubt(found: Findings) -> float:

@@ -5,17 +5,17 @@ import numpy as np
 from solverlab.figures.window import Floats, Span
 from solverlab.runner.equation_problem import EquationProblem
 
-_POINTS = 700
+_POINTS, _POINTS_A_ROOT, _MOST_POINTS = 500, 16, 4000
 _CLOSER = np.linspace(0, 1, 17)
 
 
 def sample(problem: EquationProblem, across: Span) -> tuple[Floats, Floats]:
     """Points along the curve, with nan between any two that it may not join."""
-    x = across.grid(_POINTS)
+    x = across.grid(min(_POINTS + _POINTS_A_ROOT * len(problem.solution.roots), _MOST_POINTS))
     rough = np.flatnonzero(~problem.is_smooth(x[:-1], x[1:]))
     y = problem.errors(x)
     rough = rough[np.isfinite(y[rough]) | np.isfinite(y[rough + 1])]
-    if not rough.size or rough.size > _POINTS // 2:
+    if not rough.size or rough.size > x.size // 2:
         return x, y
     # Closer points carry the curve up its poles and out to the edge of its domain.
     closer = x[rough, None] + np.outer(x[rough + 1] - x[rough], _CLOSER)
@@ -29,7 +29,10 @@ def sample(problem: EquationProblem, across: Span) -> tuple[Floats, Floats]:
 
 def heights(problem: EquationProblem, across: Span) -> Span:
     """A range that holds zero and all of the curve but its spikes."""
-    values = problem.errors(across.grid(200))
+    x = across.grid(200)
+    values = problem.errors(x)
+    if problem.solution.equal:  # Where the sides agree, all that is left is rounding noise.
+        values[np.abs(values) < 1e-12 * (1 + np.abs(problem.predictions(x)))] = 0
     values = np.sort(values[np.isfinite(values)])
     tenth = len(values) // 10
     core = Span.around([0, *values[tenth : len(values) - tenth]], 1.5)

@@ -70,12 +70,12 @@ def draw_plot(page: Page, sheet: Sheet, scene: Scene) -> None:
         sheet.level(0, "muted")
         sheet.line(x, errors, "ink", width=1.8 if len(roots) < 40 else 0.8)
         _draw_roots(sheet, roots, 0 * roots)
-    if steps:
-        draw_steps(sheet, steps)
     if any("m" in each.method.parameters for each in scene.race.entrants):
         sheet.dots(*start, "ink", size=11, hollow=True)
         sheet.handle("start", *start, "The start")
         sheet.taps, sheet.hint = True, "Click or drag to move the start."
+    if steps:
+        draw_steps(sheet, steps)
     low, high, _ = sheet.window.x
     shown = f" It shows {count(int(((low <= roots) & (roots <= high)).sum()), 'root')}."
     span = f"{scene.unknown} from {short(low, 3)} to {short(high, 3)}"

@@ -1,9 +1,10 @@
 """The Solve page, from top to bottom."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from solverlab.answers.solve import Solution, find_roots
+from solverlab.figures.sheet import Sheet
 from solverlab.formula.unknown import Posed
 from solverlab.methods.base import Method
 from solverlab.methods.equations import METHODS
@@ -34,7 +35,6 @@ def show(page: Page) -> Show:
     between = page.side.parse(BETWEEN, read_between, resets=["view"])
     solution = yield from page.memory.work(_solve, posed, between)
     report.show_answer(page.answer, solution)
-    page.facts |= {"roots": len(solution.roots), "proven": int(solution.proven)}
     problem = page.memory.recall(EquationProblem, posed, solution, between, page.link.read(SWAP))
     start = ask_start(page, problem)
     race = Race(page, METHODS, FIRST_FOUR)
@@ -44,17 +44,14 @@ def show(page: Page) -> Show:
 
     yield from race.run(_attempt, problem, start)
     scene = Scene(problem, start, race, page.player(race.last_step), follow)
-    if sheet := page.figure("guesses", "The guess against the step", "half", aspect=0.92):
-        draw_guesses(page, sheet, scene)
-        yield sheet
-    if sheet := page.figure("plot", "The curve and the chosen method", "half", aspect=0.92):
-        draw_plot(page, sheet, scene)
-        yield sheet
-    if sheet := page.figure("errors", "The error against the step", aspect=0.26):
-        draw_errors(page, sheet, scene)
-        yield sheet
+    sheets = _sheets(page, scene)
+    if page.request.edited:  # One who types is waiting for the answer, so it goes first.
+        sheets = iter(list(sheets))
+    else:
+        yield from sheets
 
     race.announce()
+    page.facts |= report.facts(scene)
     show_run_tabs(
         page,
         race,
@@ -65,7 +62,20 @@ def show(page: Page) -> Show:
     )
     report.show_comparison(page, scene)
     yield READY
+    yield from sheets
     yield from race.advise()
+
+
+def _sheets(page: Page, scene: Scene) -> Iterator[Sheet]:
+    if sheet := page.figure("guesses", "The guess against the step", "half", aspect=0.92):
+        draw_guesses(page, sheet, scene)
+        yield sheet
+    if sheet := page.figure("plot", "The curve and the chosen method", "half", aspect=0.92):
+        draw_plot(page, sheet, scene)
+        yield sheet
+    if sheet := page.figure("errors", "The error against the step", aspect=0.26):
+        draw_errors(page, sheet, scene)
+        yield sheet
 
 
 def _solve(posed: Posed, between: tuple[float, float] | None) -> Work[Solution]:

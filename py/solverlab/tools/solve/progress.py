@@ -14,6 +14,7 @@ from solverlab.tools.race import Entrant
 from solverlab.tools.solve.scene import Scene, dither
 
 _MOST_ROOTS_DRAWN = 12
+_LARGEST_ERROR = 1e250  # Leaves room for a log axis's margin.
 
 
 def draw_guesses(page: Page, sheet: Sheet, scene: Scene) -> None:
@@ -62,7 +63,9 @@ def _eventful(entrant: Entrant) -> int:
 def draw_errors(page: Page, sheet: Sheet, scene: Scene) -> None:
     """The error's size against the step, on a log axis."""
     entrants = scene.race.entrants
-    tracks = [_track(each, np.abs(each.run.values)) for each in entrants]
+    tracks = [
+        _track(each, np.minimum(np.abs(each.run.values), _LARGEST_ERROR)) for each in entrants
+    ]
     sizes = value_span([track.y for track in tracks], log=True)
     window = Window(step_span(scene.race.last_step), sizes)
     page.frame(sheet, Frame(window, "step", "size of the error", whole_x=True))

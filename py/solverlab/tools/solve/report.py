@@ -16,13 +16,26 @@ from solverlab.tools.solve.scene import Scene, square
 
 def show_answer(region: Region, solution: Solution) -> None:
     """The roots, and what is proven of them."""
-    region.say(solution.headline, tone="headline")
+    headline = solution.headline
+    if len(solution.roots) > 1:  # A line may break between roots, but not inside one.
+        headline = headline.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+    region.say(headline, tone="headline")
     proof = badge("Proven", "good") if solution.proven else badge("Not proven", "warning")
     region.say(proof, f" {solution.sentence}", tone="note")
     if not solution.lists_every_root:
         every = region.group(f"All {count(len(solution.roots), 'root')}", folded=True)
         every.say({"copy": "\n".join(map(plain, solution.roots)), "label": "Copy them"})
         every.say(", ".join(short(root, None) for root in solution.roots), tone="note")
+
+
+def facts(scene: Scene) -> dict[str, float]:
+    """What a lesson's exercise can ask about."""
+    solution, focus = scene.problem.solution, scene.race.focus
+    known: dict[str, float] = {"roots": len(solution.roots), "proven": solution.proven}
+    if focus is not None:
+        known["error"] = focus.run.value
+    root = scene.problem.known_root(float(focus.run.points[-1, 0]) if focus else scene.start)
+    return known if root is None else known | {"root": root}
 
 
 def steps(problem: EquationProblem, entrant: Entrant) -> Listing:
@@ -53,13 +66,13 @@ def show_comparison(page: Page, scene: Scene) -> None:
 def _show_square_root(region: Region, scene: Scene, focus: Entrant, a: float) -> None:
     m = name_latex(scene.unknown)
     guess = float(focus.run.points[min(scene.step or 0, focus.run.trace.moves), 0])
-    line = rf"{m} \leftarrow \frac{{1}}{{2}}\left({m} + \frac{{{tex(a)}}}{{{m}}}\right)"
+    lines = [rf"{m} \leftarrow \frac{{{m} + {tex(a, wrap=True)}/{m}}}{{2}}"]
     if guess:
-        pair = f"{tex(guess, 9)} + {tex(a / guess, 9, wrap=True)}"
-        line += rf" = \frac{{{pair}}}{{2}} = {tex((guess + a / guess) / 2, 9)}"
+        pair = f"{tex(guess)} + {tex(a / guess, wrap=True)}"
+        lines.append(rf"{m} \leftarrow \frac{{{pair}}}{{2}} = {tex((guess + a / guess) / 2, 9)}")
     words = f"For a square root, that is the mean of {scene.unknown} and {short(a)}/{scene.unknown}"
     region.say(f"{words}: if one is too small, the other is too large.", tone="note")
-    region.add(display(line))
+    region.add(display(*lines))
 
 
 def _row(entrant: Entrant) -> list[Span]:

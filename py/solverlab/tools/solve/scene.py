@@ -30,7 +30,7 @@ class Scene(NamedTuple):
         """The start, the root nearest it, and these methods' guesses until they run away."""
         root = self.problem.known_root(self.start)
         anchors = [self.start, self.start if root is None else root]
-        reach = abs(anchors[1] - anchors[0]) or abs(self.start) or 1.0
+        reach = abs(anchors[1] - anchors[0]) or max(abs(self.start), 1.0)
         marks = [np.array(anchors)]
         for entrant in entrants:
             guesses = entrant.run.points[:, 0]
@@ -38,7 +38,8 @@ class Scene(NamedTuple):
                 marks.append(np.array(self.problem.bracket(self.start)))
             elif entrant.run.outcome is Outcome.CONVERGED:
                 marks.append(guesses[-1:])
-            most = 1.5 if entrant.run.outcome is Outcome.DIVERGED else _FARTHEST
+            walks_off = entrant.run.outcome is Outcome.DIVERGED and "step" in entrant.settings
+            most = 1.5 if walks_off else _FARTHEST
             marks.append(guesses[np.abs(guesses - anchors[1]) <= most * reach])
         return np.concatenate(marks)
 
