@@ -5,6 +5,8 @@ python3 build.py [site [DIR]]        write the site to dist/, or to DIR
 python3 build.py serve [--port N]    build the site and serve it on this machine
 python3 build.py test [CHECK...]     run every check, or those named
 python3 build.py bench [NAME...]     print every benchmark's tables, or those named
+
+With --lessons FOLDER, site and serve build a course of your own.
 """
 
 import hashlib

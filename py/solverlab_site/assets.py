@@ -13,7 +13,7 @@ from solverlab_site.paths import WEB
 
 FOLDER = "assets"
 POLICY = (
-    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval' 'sha256-{early}'; "
+    "default-src 'self'; script-src 'self' blob: 'wasm-unsafe-eval' 'sha256-{early}'; "
     "worker-src 'self' blob: data:; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'none'"
 )

@@ -1,6 +1,7 @@
 """The `solverlab` command."""
 
 import argparse
+import signal
 import sys
 import time
 from pathlib import Path
@@ -19,6 +20,12 @@ def port(text: str) -> int:
     return int(text)
 
 
+def existing_folder(text: str) -> Path:
+    if not Path(text).is_dir():
+        raise argparse.ArgumentTypeError(f"there is no folder {text}")
+    return Path(text)
+
+
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="solverlab", description="Build or serve Solver Lab.")
     commands = parser.add_subparsers(dest="command", required=True)
@@ -26,13 +33,17 @@ def parser() -> argparse.ArgumentParser:
     build.add_argument("folder", type=Path, metavar="DIR")
     serve = commands.add_parser("serve", help="build the site and serve it on this machine")
     serve.add_argument("--port", type=port, metavar="N", help=f"default: {USUAL_PORT}, if free")
+    for command in (build, serve):
+        command.add_argument(
+            "--lessons", type=existing_folder, metavar="FOLDER", help="a course of your own"
+        )
     return parser
 
 
-def build(folder: Path) -> None:
+def build(folder: Path, lessons: Path | None) -> None:
     began = time.monotonic()
     report("Building the site")
-    site.build(folder)
+    site.build(folder, lessons)
     report(f"Built in {time.monotonic() - began:.0f} s")
 
 
@@ -45,9 +56,9 @@ def listen(folder: Path, chosen_port: int | None) -> Server:
         raise BuildError(f"Cannot use port {chosen_port}: {error.strerror}.") from error
 
 
-def serve(chosen_port: int | None) -> None:
+def serve(chosen_port: int | None, lessons: Path | None) -> None:
     with TemporaryDirectory() as folder:
-        build(Path(folder))
+        build(Path(folder), lessons)
         with listen(Path(folder), chosen_port) as listening:
             print(f"Serving http://127.0.0.1:{listening.server_port}/ (Ctrl+C stops)", flush=True)
             listening.serve_forever()
@@ -55,11 +66,13 @@ def serve(chosen_port: int | None) -> None:
 
 def main() -> None:
     arguments = parser().parse_args()
+    # Being told to stop should clear away temporary folders, as Ctrl+C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         if arguments.command == "build":
-            build(arguments.folder)
+            build(arguments.folder, arguments.lessons)
         else:
-            serve(arguments.port)
+            serve(arguments.port, arguments.lessons)
     except (BuildError, OSError) as error:
         sys.exit(f"solverlab: {error}")
     except KeyboardInterrupt:

@@ -21,7 +21,7 @@ DEFERRED = {
     "matplotlib/backend_tools.py": "uuid",
     "matplotlib/category.py": "dateutil",
     "matplotlib/cbook.py": "gzip shlex subprocess _c_internal_utils",
-    "matplotlib/cm.py": "multivar_cmaps bivar_cmaps",
+    "matplotlib/cm.py": "datad multivar_cmaps bivar_cmaps",
     "matplotlib/colors.py": "base64 Image PngInfo",
     "matplotlib/figure.py": "cbar mlegend",
     "matplotlib/font_manager.py": "b64encode plistlib subprocess _afm",
@@ -112,7 +112,14 @@ def __getattr__(name):
         raise AttributeError(name)
     return globals().setdefault(name, _colormaps[name])
 
-_colormaps = _LateRegistry(_gen_cmap_registry)
+class _Colormaps(_LateRegistry):
+    def __getitem__(self, name):
+        # Every collection asks for the default, which is no reason to make all the others.
+        if "_cmaps" not in vars(self) and name in cmaps_listed:
+            return cmaps_listed[name].copy()
+        return super().__getitem__(name)
+
+_colormaps = _Colormaps(_gen_cmap_registry)
 _multivar_colormaps = _LateRegistry(lambda: multivar_cmaps)
 _bivar_colormaps = _LateRegistry(lambda: bivar_cmaps)
 """

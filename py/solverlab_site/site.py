@@ -27,7 +27,7 @@ def write_scripts(assets: Assets) -> None:
     }
 
 
-def build(out: Path) -> None:
+def build(out: Path, lessons: Path | None = None) -> None:
     """Write the site to `out`, which changes only once the build has succeeded."""
     from solverlab_site.pages import write_pages
 
@@ -37,7 +37,7 @@ def build(out: Path) -> None:
         write_runtime(assets)
         write_styles(assets)
         write_scripts(assets)
-        write_pages(built, assets)
+        write_pages(built, assets, lessons)
         (built / ".nojekyll").touch()
         (built / "licenses.txt").write_text(licenses.text(), encoding="utf-8")
         offline.write_service_worker(built)

@@ -12,7 +12,7 @@ const CUT_SHORT = "The download of Python was cut short or damaged. Check the co
 
 /** The runtime's files. They are kept, still compressed, for the next worker that needs them. */
 export class Downloads {
-  /** @type {Map<string, Blob>} */
+  /** @type {Map<string, Uint8Array[]>} */
   #kept = new Map();
   /** @type {Set<string>} Files of which the browser's cache may hold a bad copy. */
   #suspect = new Set();
@@ -25,10 +25,11 @@ export class Downloads {
    * @returns {Promise<ArrayBuffer>}
    */
   async get(name, signal, onProgress = () => {}) {
+    const { size } = site().manifest.files[name];
     const kept = this.#kept.get(name);
     if (kept) {
-      onProgress(kept.size);
-      return gunzip(kept.stream());
+      onProgress(size);
+      return gunzip(streamOf(kept));
     }
     const stall = new AbortController();
     let timer = setTimeout(() => stall.abort(), STALL_MS);
@@ -48,8 +49,8 @@ export class Downloads {
     try {
       const body = await this.#request(name, AbortSignal.any([signal, stall.signal]));
       const content = await gunzip(body.pipeThrough(counter));
-      if (received !== site().manifest.files[name].size) throw new Error(CUT_SHORT);
-      this.#kept.set(name, new Blob(chunks));
+      if (received !== size) throw new Error(CUT_SHORT);
+      this.#kept.set(name, chunks);
       return content;
     } catch (error) {
       if (!signal.aborted) this.#suspect.add(name);
@@ -111,6 +112,16 @@ export class Downloads {
 /** @param {number[]} numbers */
 function sum(numbers) {
   return numbers.reduce((total, number) => total + number, 0);
+}
+
+/** @param {Uint8Array[]} chunks */
+function streamOf(chunks) {
+  return new ReadableStream({
+    start(controller) {
+      for (const chunk of chunks) controller.enqueue(chunk);
+      controller.close();
+    },
+  });
 }
 
 /** @param {ReadableStream} stream */

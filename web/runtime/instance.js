@@ -15,21 +15,29 @@ const STAGE_NAMES = ["Starting Python", "Loading NumPy", "Loading Matplotlib", "
 const TOO_OLD = "This browser is too old to run Python. Use a current Chrome, Firefox or Safari.";
 const NO_WEBASSEMBLY = "Python needs WebAssembly, which this browser lacks or has switched off.";
 
-/** @param {string} source */
+// All that a worker starts with, so that it can start before anything has been downloaded.
+// Its first message is its real script; the others wait until that has run.
+const BOOTSTRAP = `const early = [];
+onmessage = (event) => {
+  if (early.push(event) > 1) return;
+  const script = new Blob([event.data.bytes], { type: "text/javascript" });
+  import(URL.createObjectURL(script)).then(
+    () => early.splice(0).slice(1).forEach(onmessage),
+    reportError,
+  );
+};`;
+
+/**
+ * Unlike a worker from the server, these are held to the page's security policy. In a sandboxed
+ * frame, only one from a data: URL starts.
+ * @param {string} source
+ */
 function workerFrom(source) {
-  if (globalThis.origin === "null") {
-    // Only this kind starts in a sandboxed frame. It is slower, its URL being the whole script.
-    const escaped = `${source}\n//# sourceURL=worker.js`.replace(
-      /[%#?\t\n\r]/g,
-      encodeURIComponent,
-    );
-    return new Worker(`data:text/javascript,${escaped}`, { type: "module" });
-  }
-  // Unlike a worker from the server, one from a blob is held to the page's security policy.
-  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  const worker = new Worker(url, { type: "module" });
-  worker.addEventListener("message", () => URL.revokeObjectURL(url), { once: true });
-  return worker;
+  const url =
+    globalThis.origin === "null"
+      ? `data:text/javascript,${encodeURIComponent(source)}`
+      : URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  return new Worker(url, { type: "module" });
 }
 
 /** One Python interpreter. The page fetches every byte; the worker never uses the network. */
@@ -93,7 +101,7 @@ export class Instance {
       this.#showProgress();
     });
     for (const file of files) file.catch((error) => this.#fail(error.message));
-    const worker = await spawn(new TextDecoder().decode(await files[0]));
+    const worker = await spawn(BOOTSTRAP);
     if (this.#stop.signal.aborted) return worker.terminate();
     this.#worker = worker;
     worker.onmessage = ({ data }) => this.#receive(data);
@@ -101,6 +109,7 @@ export class Instance {
       event.preventDefault();
       this.#fail(`Python stopped: ${event.message || "the browser would not run its worker."}`);
     };
+    this.#hand("worker", await files[0]);
     this.post({ type: "boot", stages, pagePacks });
     for (let i = 1; i < names.length; i++) this.#hand(names[i], await files[i]);
   }
