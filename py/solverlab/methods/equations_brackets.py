@@ -35,23 +35,24 @@ def bisection(error: Curve, low: float, high: float) -> Iterator[Step]:
 
 
 def chandrupatla(error: Curve, low: float, high: float) -> Iterator[Step]:
-    """Bisect, but aim along a parabola whenever the last three points show that to be safe.
+    """Bisect, but aim along a parabola when the last three points show that to be safe.
 
-    Chandrupatla (1997). The bracket is a (the newest point) to b, and c is the point it dropped.
+    Chandrupatla (1997). The bracket runs from a, the newest point, to b.
     """
     a, b, fa, fb, share = low, high, error(low), error(high), 0.5
     while True:
         m = a + share * (b - a)
         miss = error(m)
         yield Step(m, miss, bracket=(a, b), share=share)
-        margin = 2 * ulp(m) / abs(b - a)
-        if miss == 0 or margin >= 0.5 or not straddle(fa, fb):
+        if miss == 0 or m in (a, b) or not straddle(fa, fb):
             return
-        if straddle(fa, miss):
+        if straddle(fa, miss):  # The sign changes between a and m, so the other end goes.
             a, b, fa, fb = b, a, fb, fa
-        a, c, fa, fc = m, a, miss, fa
-        margin = min(2 * ulp(m) / abs(b - a), 0.5)
-        share = min(max(aim(a, b, c, fa, fb, fc), margin), 1 - margin)
+        dropped, dropped_miss = a, fa
+        a, fa = m, miss
+        share = aim(a, b, dropped, fa, fb, dropped_miss)
+        margin = min(2 * ulp(m) / abs(b - a), 0.5)  # Never aim at an end.
+        share = min(max(share, margin), 1 - margin)
 
 
 def aim(a: float, b: float, c: float, fa: float, fb: float, fc: float) -> float:

@@ -16,7 +16,7 @@ from solverlab.tools.region import Region
 from solverlab.tools.start import read_point
 
 EQUATION = Text("f", "Equation", "2m = 5", "An equation, such as x^2 = 2")
-BETWEEN = Text("between", "Look between", "", "automatic, or 0, 5")
+BETWEEN = Text("between", "Look between", "", "automatic; try 0 to 5")
 MOST_LETTERS = 12
 _USUAL_STARTS = (0.0, 1.0, 0.5, 2.0, -1.0, 10.0, -10.0, 1000.0)
 

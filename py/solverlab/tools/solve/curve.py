@@ -2,29 +2,17 @@
 
 import numpy as np
 
+from solverlab.figures.landscape import trace_curve
 from solverlab.figures.window import Floats, Span
 from solverlab.runner.equation_problem import EquationProblem
 
 _POINTS, _POINTS_A_ROOT, _MOST_POINTS = 500, 16, 4000
-_CLOSER = np.linspace(0, 1, 17)
 
 
 def sample(problem: EquationProblem, across: Span) -> tuple[Floats, Floats]:
     """Points along the curve, with nan between any two that it may not join."""
     x = across.grid(min(_POINTS + _POINTS_A_ROOT * len(problem.solution.roots), _MOST_POINTS))
-    rough = np.flatnonzero(~problem.is_smooth(x[:-1], x[1:]))
-    y = problem.errors(x)
-    rough = rough[np.isfinite(y[rough]) | np.isfinite(y[rough + 1])]
-    if not rough.size or rough.size > x.size // 2:
-        return x, y
-    # Closer points carry the curve up its poles and out to the edge of its domain.
-    closer = x[rough, None] + np.outer(x[rough + 1] - x[rough], _CLOSER)
-    broken = ~problem.is_smooth(closer[:, :-1], closer[:, 1:])
-    gaps = (closer[:, :-1] + closer[:, 1:])[broken] / 2
-    x = np.concatenate([x, closer.ravel(), gaps])
-    y = np.concatenate([y, problem.errors(closer.ravel()), np.full(gaps.size, np.nan)])
-    order = np.argsort(x)
-    return x[order], y[order]
+    return trace_curve(x, problem.errors, problem.is_smooth)
 
 
 def heights(problem: EquationProblem, across: Span) -> Span:

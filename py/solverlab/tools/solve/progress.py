@@ -67,10 +67,11 @@ def draw_errors(page: Page, sheet: Sheet, scene: Scene) -> None:
         _track(each, np.minimum(np.abs(each.run.values), _LARGEST_ERROR)) for each in entrants
     ]
     sizes = value_span([track.y for track in tracks], log=True)
-    window = Window(step_span(scene.race.last_step), sizes)
+    window = Window(step_span(scene.race.last_step), sizes.part(-0.08, 1))
     page.frame(sheet, Frame(window, "step", "size of the error", whole_x=True))
-    draw_progress(sheet, tracks, scene.step)
-    sheet.hint = "An error of exactly 0 is drawn on the bottom edge."
+    floor = sheet.window.y.at(0.04)
+    draw_progress(sheet, [t._replace(y=np.maximum(t.y, floor)) for t in tracks], scene.step)
+    sheet.hint = "An error of exactly 0 is drawn at the bottom."
     courses = [
         f"{each.method.label} goes from {short(track.y[0], 3)} to {short(track.y[-1], 3)}."
         for each, track in zip(entrants, tracks, strict=True)
