@@ -77,7 +77,7 @@ def value_span(series: Sequence[Floats], *, log: bool | None = None) -> Span:
         size = max(starts, default=1.0) or 1.0
         shown = values[(values > 1e-32 * size) & (values < 1e8 * size)]
         decades = Span.around(np.log10(shown), 0.06)
-        return Span(10 ** max(decades.low, -300), 10 ** min(decades.high, 300), log=True)
+        return Span(10.0 ** max(decades.low, -300), 10.0 ** min(decades.high, 300), log=True)
     early = [abs(each[:3][np.isfinite(each[:3])]).max(initial=0) for each in series]
     return Span.around(values[abs(values) <= 1e3 * (max(early, default=1.0) or np.inf)])
 

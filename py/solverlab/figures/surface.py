@@ -18,7 +18,7 @@ from solverlab.figures.theme import DARK, Color
 from solverlab.figures.window import Floats, Window
 
 _TALL = 0.55  # The landscape's height, beside a width of 1.
-_LIGHT_RAMP = ("#4f7fc4", "#8fb3de", "#cfdff2", "#f3f6fb")
+_LIGHT_RAMP = ("#6f9fdc", "#9fc2ec", "#cfe2f8", "#eaf3ff")
 _DARK_RAMP = ("#6f9bd6", "#486c9f", "#334869", "#2a3448")
 
 
@@ -45,9 +45,9 @@ class Camera(NamedTuple):
         _, _, width, tall = self.box
         tilt = math.radians(abs(self.above))
         pixels = min(
-            (width - 70) / 1.42, (tall - 50) / (1.42 * math.sin(tilt) + _TALL * math.cos(tilt))
+            (width - 70) / 1.42, (tall - 30) / (1.3 * math.sin(tilt) + _TALL * math.cos(tilt))
         )
-        return np.array([0.5 + across * pixels / width, 0.52 + up * pixels / tall, near])
+        return np.array([0.5 + across * pixels / width, 0.53 + up * pixels / tall, near])
 
 
 def draw_surface(
@@ -66,8 +66,9 @@ def draw_surface(
     lit = abs(lamp @ normals) / np.linalg.norm(normals, axis=0)
     ramp = np.array([to_rgb(c) for c in (_DARK_RAMP if pen.theme == DARK else _LIGHT_RAMP)])
     shades = [np.interp(tops.mean(axis=1), (0, 0.25, 0.6, 1), channel) for channel in ramp.T]
-    colors = np.column_stack(shades) * (0.72 + 0.28 * lit[:, None])
-    pen.tiles(across[order], up[order], colors.clip(0, 1), width=0.6)
+    colors = np.column_stack(shades) * (1 - np.outer(1 - lit, (0.4, 0.33, 0.22)))
+    mesh = "#8db0ff38" if pen.theme == DARK else "#27477a38"
+    pen.tiles(across[order], up[order], colors.clip(0, 1), edge=mesh, width=0.6)
 
 
 def _corners(grid: Floats) -> Floats:
@@ -77,7 +78,8 @@ def _corners(grid: Floats) -> Floats:
 
 
 def _draw_floor(pen: Pen, camera: Camera, window: Window, labels: tuple[str, str]) -> None:
-    pen.line(*camera.project([0, 1, 1, 0, 0], [0, 0, 1, 1, 0], 0)[:2], "faint", width=1)
+    across, up, _ = camera.project([0, 1, 1, 0, 0], [0, 0, 1, 1, 0], 0)
+    pen.fill(across, up, "faint", alpha=0.1, outline=1)
     for axis, (span, label) in enumerate(zip(window, labels, strict=True)):
         side = 1 if camera.axes[2, 1 - axis] > 0 else -1  # The edge nearer to the eye.
         values, words = ticks(span, 3)

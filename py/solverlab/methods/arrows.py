@@ -17,14 +17,14 @@ def coasting(moment: Moment) -> list[Arrow]:
 
 
 def reshaped(moment: Moment) -> list[Arrow]:
-    """The step, beside the way straight downhill drawn at the same length."""
+    """The step, beside the way straight downhill at half its length."""
     if moment.after is None:
         return []
     x, g = moment.step.point, moment.step.parts["gradient"]
     move = moment.after.point - x
     if len(x) == 1 or not g @ g > 0:
         return [Arrow("step", x, move)]
-    return [Arrow("step", x, move), Arrow("downhill", x, -g * (move @ move / (g @ g)) ** 0.5)]
+    return [Arrow("step", x, move), Arrow("downhill", x, -g * (move @ move / (g @ g)) ** 0.5 / 2)]
 
 
 def trial(moment: Moment) -> list[Arrow]:

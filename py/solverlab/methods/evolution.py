@@ -23,8 +23,9 @@ def differential_evolution(
     """
     low, high = bounds.region(x)
     population = np.vstack([x, rng.uniform(low, high, (members - 1, len(x)))])
-    values, best = costs(population), 0
-    while np.any(np.ptp(population, axis=0) > 1e-10 * (high - low)):
+    values = costs(population)
+    value, alike = values[0], False
+    while not alike and np.any(np.ptp(population, axis=0) > 1e-10 * (high - low)):
         parents = three_others(members, rng)
         a, b, c = population[parents]
         mutants = bounds.clip(a + weight * (b - c))
@@ -32,16 +33,14 @@ def differential_evolution(
         # Every trial takes at least one coordinate from its mutant.
         crossed = (draws < crossover) | (draws == draws.min(axis=1, keepdims=True))
         trials = np.where(crossed, mutants, population)
-        yield Step(
-            population[best], values[best], population=population, parents=parents, trials=trials
-        )
+        yield Step(x, value, population=population, parents=parents, trials=trials)
         scores = costs(trials)
         population = np.where((scores <= values)[:, None], trials, population)
         values = np.minimum(scores, values)
-        best = int(values.argmin())
-        if values[best] == values.max() == scores.max() < np.inf:
-            break  # Nothing tells the members or their challengers apart.
-    yield Step(population[best], values[best], population=population)
+        if values.min() < value:
+            x, value = population[values.argmin()], values.min()
+        alike = scores.max() - value <= 1e-14 * abs(value)  # Only rounding tells them apart.
+    yield Step(x, value, population=population)
 
 
 def three_others(members: int, rng: "np.random.Generator") -> np.ndarray:

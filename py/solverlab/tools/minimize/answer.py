@@ -84,29 +84,31 @@ def tell_answer(
         page.answer.say("Searching within the bounds…", tone="headline")
         return
     found = answer.found
-    runs = [each.run for each in race.entrants if each.run.outcome is Outcome.CONVERGED]
+    arrived = [each for each in race.entrants if each.run.outcome is Outcome.CONVERGED]
     best: Minimum | Run | None = next(iter(answer.minima), None)
-    for run in runs:
-        if best is None or _beats(problem, run, best, run):
-            best = run
+    for run in (each.run for each in arrived):
+        best = run if best is None or _beats(problem, run, best, run) else best
     rival = best if best is not found else None
-    is_local = found.outcome is Outcome.CONVERGED and (rival or answer.better)
-    sentence = (
-        f"Local {found.sentence[0].lower()}{found.sentence[1:]}" if is_local else found.sentence
-    )
+    page.facts |= {"minimum": found.value, "best": (best or found).value, "proven": found.proven}
+    sentence = found.sentence
+    if found.outcome is Outcome.CONVERGED and (found.proven or rival or answer.better):
+        sentence = f"{'Global' if found.proven else 'Local'} {sentence[0].lower()}{sentence[1:]}"
     page.answer.say(sentence, *[" ", badge("Proven", "good")] * found.proven, tone="headline")
     notes: list[Span] = ["Looking for a proof…"] if proving else [found.note] * bool(found.note)
     if rival or answer.better:
         notes += _elsewhere(problem, rival, found)
     if notes:
         page.answer.say(*notes, tone="note")
-    for entrant in race.entrants:
+    for entrant in arrived:
+        run = entrant.run
         del entrant.report.blocks[1:]
-        if best and page.shows_answer and entrant.run in runs:
-            if _beats(problem, best, entrant.run, entrant.run):
-                here = f"This is only a local {problem.goal}: {short(entrant.run.value, 4)}"
-                there = f"{short(best.value, 4)} at {point(_tidy(best), 4, most=3)}"
-                entrant.report.say(f"{here}, beside {there}.", tone="note")
+        if best and page.shows_answer and _beats(problem, best, run, run):
+            here = (
+                f"This is only a local {problem.goal}: {short(_rounded(problem, run, best)[0], 4)}"
+            )
+            value, at = _rounded(problem, best, run)
+            there = f"{short(value, 4)} at {point(at, 4, most=3)}".removesuffix(", …")
+            entrant.report.say(f"{here}, beside {there}{'…' if len(at) > 3 else '.'}", tone="note")
 
 
 def _beats(problem: Problem, one: Minimum | Run, other: Minimum | Run, run: Run) -> bool:
@@ -117,19 +119,25 @@ def _beats(problem: Problem, one: Minimum | Run, other: Minimum | Run, run: Run)
     return bool(problem.sign * (other.value - one.value) > margin and apart > 1e-3 * journey)
 
 
-def _tidy(result: Minimum | Run) -> dict[str, float]:
-    """The point without the rounding error that would print in place of a zero."""
-    size = max(*map(abs, result.at.values()), 1.0) if isinstance(result, Run) else 0.0
-    return {name: x if abs(x) > 1e-8 * size else 0.0 for name, x in result.at.items()}
+def _rounded(
+    problem: Problem, one: Minimum | Run, other: Minimum | Run
+) -> tuple[float, dict[str, float]]:
+    """A value and its point, with zero for what a hair's move toward the other would change."""
+    here, there = (np.array(list(each.at.values())) for each in (one, other))
+    hair = 1e-7 * min(abs(there - here).max(), max(abs(here).max(), 1))
+    blur = abs(problem.objective().f(here + hair) - problem.sign * one.value)
+    at = {name: x if abs(x) > hair else 0.0 for name, x in one.at.items()}
+    return 0.0 if abs(one.value) < blur < abs(other.value - one.value) / 1e6 else one.value, at
 
 
 def _elsewhere(problem: Problem, rival: Minimum | Run | None, found: Minimum) -> list[Span]:
     better = "higher" if problem.maximize else "lower"
     if rival is None:
         return [f" The function goes {better} elsewhere."]
-    at = _tidy(rival)
+    value, at = _rounded(problem, rival, found)
     which = f"a {better} one" if found.outcome is Outcome.CONVERGED else f"a {problem.goal}"
-    spans: list[Span] = [f" There is {which}, {short(rival.value)}, at {point(at, most=3)}."]
+    where = point(at, most=3) + "." * (len(at) <= 3)
+    spans: list[Span] = [f" There is {which}, {short(value)}, at {where}"]
     if all(np.isinf(problem.limits).ravel()) and found.outcome is Outcome.CONVERGED:
         reach = float(f"{2.4 * max(map(abs, [*at.values(), *found.at.values()])):.0e}")
         box = {"bounds": point_text([-reach, reach]), "view": None}

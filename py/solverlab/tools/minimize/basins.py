@@ -47,7 +47,7 @@ class Basins:
         self.near[list(plane.axes)] = _NEAR * np.array(sizes)
         columns, rows = (max(1, round(side / _CELL_PIXELS[0])) for side in box[2:])
         self.labels = np.full((rows if len(plane.axes) > 1 else 1, columns), ELSEWHERE)
-        self.steps = np.zeros(self.labels.shape)
+        self.steps: Floats = np.zeros(self.labels.shape)
         self.minima: list[Minimum] = []
         self._tried: set[tuple[float, ...]] = set()
 
@@ -57,8 +57,9 @@ class Basins:
         budget = (_BATCHED_BUDGET if batched else _BUDGET) / max(1, len(self.near) / 2)
         for level in range(len(_CELL_PIXELS)):
             if level:
-                finer = np.ones((len(self.plane.axes), 2), dtype=int)
-                self.labels, self.steps = np.kron(self.labels, finer), np.kron(self.steps, finer)
+                rows = len(self.plane.axes)  # A curve's map stays one row high.
+                self.labels = self.labels.repeat(rows, axis=0).repeat(2, axis=1)
+                self.steps = self.steps.repeat(rows, axis=0).repeat(2, axis=1)
             starts, spent = self._starts(), objective.evaluations
             batch = 4000 if batched else 200
             for first in range(0, len(starts), batch):
@@ -111,7 +112,7 @@ class Basins:
         middle[list(self.plane.axes)] = [span.at(0.5) for span in self.window][
             : len(self.plane.axes)
         ]
-        return middle / self.near
+        return np.asarray(middle / self.near)
 
     def _is_known(self, found: Minimum) -> bool:
         at, value = np.array([list(found.at.values())]), np.array([found.value])
@@ -159,15 +160,17 @@ def draw_basins(page: Page, sheet: Sheet, scene: Scene, entrant: Entrant) -> Bas
             if scene.shows_answer
             else f"{plane.problem.goal} {index + 1}"
         )
+        where = "the valley floor" if minimum.kind is Kind.VALLEY else where
         sheet.key(f"ends at {where}", _COLORS[index], "s")
     if len(basins.minima) > _MOST_IN_KEY:
         sheet.key(f"and {len(basins.minima) - _MOST_IN_KEY} more", "surface", "s")
     if (basins.labels == RAN_AWAY).any():
-        sheet.key("diverges", "faint", "s")
+        sheet.key("diverges or is undefined", "faint", "s")
     if basins.minima and scene.shows_answer and len(plane.axes) > 1:
         x, y = np.array([list(each.at.values()) for each in basins.minima]).T[list(plane.axes)]
-        sheet.dots(x, y, "ink", size=13 if len(x) < 12 else 4, shape="*" if len(x) < 12 else "o")
-    plots.draw_runs(sheet, scene._replace(minima=()), None)
+        sheet.dots(x, y, "ink", size=18 if len(x) < 12 else 4, shape="*" if len(x) < 12 else "o")
+    plots.draw_runs(sheet, scene._replace(minima=()))
+    plots.draw_start(sheet, scene)
     budget = count(entrant.settings["steps"], "step")
     blank = f" Blank: not there in {budget}." * bool((basins.labels == ELSEWHERE).any())
     sheet.hint = f"{entrant.method.label} from every start. Deeper colors arrive sooner.{blank}"

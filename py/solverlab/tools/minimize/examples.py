@@ -61,7 +61,7 @@ _GROUPS = {
         },
         "Six variables, in slices": {
             "f": _CHAIN,
-            "start": "-0.5,1.5,0,1,0,1",
+            "start": "0,1.5,0,1,0,1",
             "method": "bfgs,adam,nelder-mead",
             "against": "evaluations",
         },
@@ -93,7 +93,7 @@ _GROUPS = {
         "Which start finds which minimum": _HIMMELBLAU
         | {"view": "-7,7,-4.6,4.6", "plot": "basins"},
         "From one rate to chaos": _WELLS
-        | {"rate": "0.15", "plot": "rates", "rates": "0.04,0.22,-2.2,2.2"},
+        | {"rate": "0.15", "plot": "rates", "rates": "0.075,0.2,-2.2,2.2"},
     },
 }
 

@@ -9,19 +9,19 @@ from solverlab.figures.window import Floats
 from solverlab.formula import array_function
 from solverlab.formula.derivative import gradient
 from solverlab.methods.base import Arrow, Moment
-from solverlab.notation import short
 from solverlab.tools.minimize.scene import Scene
 from solverlab.tools.race import Entrant
 
 _ARROW_PIXELS = 70
 _TANGENT_PIXELS = 70
-_FIRST_TANGENTS = 4
+_FIRST_TANGENTS = 3
 _MOST_GRID_POINTS = 3000
 
 
 def draw_step_on_map(sheet: Sheet, scene: Scene) -> None:
     """The followed method's step, among the contours."""
-    assert scene.race.focus is not None
+    if scene.race.focus is None:
+        return
     entrant, axes = scene.race.focus, list(scene.plane.axes)
     moment, color = scene.moment(entrant), entrant.method.color
     if (simplex := moment.step.parts.get("simplex")) is not None:
@@ -44,7 +44,8 @@ def draw_step_on_map(sheet: Sheet, scene: Scene) -> None:
 
 def draw_step_on_curve(sheet: Sheet, scene: Scene) -> None:
     """The followed method's step, on the curve."""
-    assert scene.race.focus is not None
+    if scene.race.focus is None:
+        return
     entrant, f = scene.race.focus, scene.plane.values
     moment, color = scene.moment(entrant), entrant.method.color
     parts, height = moment.step.parts, entrant.run.values[moment.number]
@@ -97,15 +98,15 @@ def _draw_arrows(sheet: Sheet, arrows: list[Arrow], *, magnify: bool) -> None:
     across, up = sheet.box.width / sheet.window.x.size, sheet.box.height / sheet.window.y.size
     lengths = [math.hypot(float(way[0]) * across, float(way[1]) * up) for _, _, way in arrows]
     factor, origin = 1.0, arrows[0].tail
-    if magnify and 1e-12 < max(lengths) < _ARROW_PIXELS / 2:
+    if magnify and 1e-7 < max(lengths) < _ARROW_PIXELS / 2:
         most = _ARROW_PIXELS / max(lengths)
         power = 10.0 ** math.floor(math.log10(most))
         factor = max(size * power for size in (1, 2, 5) if size * power <= most * 1.0001)
     for (label, tail, way), color, length in zip(arrows, ("ink", "accent"), lengths, strict=False):
-        if 0 < length < math.inf:
+        if 0 < length < math.inf and np.isfinite(tail).all():
             start = origin + factor * (tail - origin)
             sheet.arrow(start, start + factor * way, color)
-            sheet.key(label + f", enlarged {short(factor)}×" * (factor > 1), color)
+            sheet.key(label + f", enlarged {factor:,.0f}×" * (factor > 1), color)
 
 
 def _draw_tangents(sheet: Sheet, scene: Scene, x: Floats, y: Floats) -> None:

@@ -62,7 +62,7 @@ def show(page: Page) -> Show:
     setup = _ask(page)
     problem, memory = setup.problem, page.memory
     yield from setup.race.run(_descend, problem, setup.start)
-    if problem.closed and page.shows_answer:
+    if problem.closed:
         filling = yield from _present_global(page, setup)
     else:
         answer = yield from memory.work(answers.from_start, problem, setup.start)

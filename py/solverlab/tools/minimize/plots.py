@@ -1,11 +1,9 @@
 """The main figure: a curve or contours with the runs on it. Beside it, their progress."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from solverlab.figures.frame import Frame
-from solverlab.figures.landscape import draw_contours, draw_curve
+from solverlab.figures.landscape import draw_contours, draw_curve, trace_curve
 from solverlab.figures.paths import draw_progress, draw_track, step_span, value_span
 from solverlab.figures.pen import Pen
 from solverlab.figures.sheet import Backdrop, Sheet
@@ -14,6 +12,7 @@ from solverlab.notation import short
 from solverlab.tools.minimize.geometry import draw_step_on_curve, draw_step_on_map
 from solverlab.tools.minimize.scene import Plane, Scene, track
 from solverlab.tools.page import Page
+from solverlab.tools.start import Point
 
 _GRID_PIXELS = 4
 _COARSE_GRID_PIXELS = 8
@@ -41,31 +40,34 @@ def draw_landscape(page: Page, sheet: Sheet, scene: Scene) -> None:
     """The function, with the runs and the current step's construction on it."""
     frame_landscape(page, sheet, scene)
     on_curve = len(scene.plane.axes) == 1
-    sheet.backdrop(curve if on_curve else contours, scene.plane)
-    draw_runs(sheet, scene, draw_step_on_curve if on_curve else draw_step_on_map)
+    if on_curve:
+        sheet.backdrop(curve, scene.plane, scene.minima if scene.shows_answer else ())
+        draw_step_on_curve(sheet, scene)
+        draw_runs(sheet, scene)
+    else:
+        sheet.backdrop(contours, scene.plane)
+        draw_runs(sheet, scene)
+        draw_step_on_map(sheet, scene)
+    draw_start(sheet, scene)
     sheet.description = scene.describe(f"The function's {'curve' if on_curve else 'contours'}.")
 
 
-def draw_runs(sheet: Sheet, scene: Scene, construct: Callable[[Sheet, Scene], None] | None) -> None:
-    """The paths, the minima and the start, which can be dragged."""
+def draw_runs(sheet: Sheet, scene: Scene) -> None:
+    """The minima, and over them the paths, with the followed one on top."""
     axes, goal = scene.plane.axes, scene.problem.goal
-
-    def place(at: tuple[float, ...]) -> tuple[float, float]:
-        second = at[axes[1]] if len(axes) > 1 else float(scene.plane.values(np.array(at[0])))
-        return at[axes[0]], second
-
-    entrants = sorted(scene.race.entrants, key=lambda each: each is scene.race.focus)
-    for each in entrants:
+    for rank, minimum in enumerate(scene.minima if scene.shows_answer else ()):
+        color = "muted" if rank else "ink"
+        sheet.dots(*scene.plane.place(minimum), color, size=23, shape="*")
+        sheet.key(f"local {goal}" if rank else goal, color, "*")
+    for each in sorted(scene.race.entrants, key=lambda each: each is scene.race.focus):
         up = each.run.points[:, axes[1]] if len(axes) > 1 else each.run.values
         path = track(each, each.run.points[:, axes[0]], up)
         draw_track(sheet, path, scene.step, width=2 if len(axes) > 1 else 1.5)
-    for rank, minimum in enumerate(scene.minima if scene.shows_answer else ()):
-        color = "muted" if rank else "ink"
-        sheet.dots(*place(minimum), color, size=13 if rank else 16, shape="*")
-        sheet.key(f"local {goal}" if rank else goal, color, "*")
-    if construct and scene.race.focus:
-        construct(sheet, scene)
-    x, y = place(scene.start)
+
+
+def draw_start(sheet: Sheet, scene: Scene) -> None:
+    """The start, which can be dragged."""
+    x, y = scene.plane.place(scene.start)
     y = y if np.isfinite(y) else sheet.window.y.at(0.5)  # A start with no value can still move.
     sheet.dots(x, y, "ink", size=12, hollow=True)
     sheet.handle("start", x, y, "The start")
@@ -84,16 +86,15 @@ def _curve_window(plane: Plane, across: Span, marked: tuple[float, ...]) -> Wind
     return Window(across, Span.around([*shown, *anchors]))
 
 
-def curve(backdrop: Backdrop, plane: Plane) -> None:
-    """The curve, broken at its poles and jumps."""
+def curve(backdrop: Backdrop, plane: Plane, minima: tuple[Point, ...] = ()) -> None:
+    """The curve, broken at its poles and jumps. It passes through the minima, however narrow."""
     from solverlab.formula.interval import interval_function
 
-    x = backdrop.window.x.grid(round(2 * backdrop.box.width))
-    function = plane.problem.function
-    unbroken = interval_function(function.tree, function.names)((x[:-1], x[1:])).smooth
-    breaks = np.flatnonzero(~unbroken) + 1 if unbroken.mean() > 0.5 else np.empty(0, int)
-    y = np.insert(plane.values(x), breaks, np.nan)
-    draw_curve(backdrop, np.insert(x, breaks, np.nan), y, "muted")
+    across, function = backdrop.window.x, plane.problem.function
+    enclose = interval_function(function.tree, function.names)
+    x = np.append(across.grid(round(2 * backdrop.box.width)), [at[0] for at in minima])
+    x, y = trace_curve(np.sort(x), plane.values, lambda low, high: enclose((low, high)).smooth)
+    draw_curve(backdrop, x, y, "muted")
     shade_outside(backdrop, plane)
 
 
@@ -136,7 +137,11 @@ def draw_values(page: Page, sheet: Sheet, scene: Scene, against: str) -> None:
         label, log = f"{'below' if problem.maximize else 'above'} the {problem.goal}", True
     by_steps = against == "steps"
     tracks = [
-        track(each, np.arange(len(y), dtype=float) if by_steps else each.run.evaluations * 1.0, y)
+        track(
+            each,
+            np.arange(len(y), dtype=float) if by_steps else each.run.evaluations.astype(float),
+            y,
+        )
         for each, y in zip(entrants, series, strict=True)
     ]
     up = value_span(series, log=log)

@@ -25,7 +25,7 @@ _TAIL = 48
 _COLORS = {
     Outcome.CONVERGED: 2,
     Outcome.OUT_OF_STEPS: 1,
-    Outcome.CYCLING: 4,
+    Outcome.CYCLING: 5,
     Outcome.DIVERGED: 0,
     Outcome.UNDEFINED: 3,
     Outcome.STALLED: 9,

@@ -11,12 +11,12 @@ from solverlab.tools.gestures import read_window
 from solverlab.tools.minimize.scene import Plane, Scene
 from solverlab.tools.page import Page
 
-_FINE, _COARSE = 73, 25
+_FINE, _COARSE = 57, 25
 _TRAIL_POINTS = 600
 
 
 class Relief(NamedTuple):
-    """Places points of a plane in the unit cube. `knee` is where a log scale sets in, if one does."""
+    """Places points of a plane in the unit cube. A log scale sets in at the `knee`, if any."""
 
     plane: Plane
     window: Window
@@ -79,7 +79,7 @@ def draw_relief(page: Page, sheet: Sheet, scene: Scene) -> None:
         draw_trail(sheet, camera, heights, trail, each.method.color)
         sheet.dots(*mark(path[-1]), each.method.color, size=11, shape=each.method.marker)
     if scene.minima and scene.shows_answer:
-        sheet.dots(*mark(scene.minima[0]), "ink", size=16, shape="*")
+        sheet.dots(*mark(scene.minima[0]), "ink", size=18, shape="*")
         sheet.key(scene.problem.goal, "ink", "*")
     sheet.dots(*mark(scene.start), "ink", size=12, hollow=True)
     sheet.hint = "Heights are on a log scale. " * bool(relief.knee) + "Drag to turn."

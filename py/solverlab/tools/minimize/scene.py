@@ -7,6 +7,7 @@ import numpy as np
 from solverlab.figures.paths import Track
 from solverlab.figures.window import Floats, Span
 from solverlab.formula import array_function
+from solverlab.formula.spelling import GREEK
 from solverlab.methods.base import Moment
 from solverlab.notation import point
 from solverlab.outcomes import Outcome
@@ -27,7 +28,12 @@ class Plane(NamedTuple):
 
     @property
     def labels(self) -> list[str]:
-        return [self.problem.names[axis] for axis in self.axes]
+        return [GREEK.get(name, name) for name in (self.problem.names[axis] for axis in self.axes)]
+
+    def place(self, at: Point) -> tuple[float, float]:
+        """Where a point is on the figure: on the curve, or among the contours."""
+        shown = [at[axis] for axis in self.axes]
+        return shown[0], shown[1] if len(shown) > 1 else float(self.values(np.array(shown[0])))
 
     def values(self, *shown: Floats) -> Floats:
         """The function, for arrays of the variables that are shown."""
@@ -61,7 +67,7 @@ class Scene(NamedTuple):
         return " ".join([f"{what} The start is at {start}.", *ends])
 
     def spans(self, *, held: bool) -> list[Span]:
-        """Ranges that hold the bounds, or else the start, the minima and the runs that stay near."""
+        """Ranges for the bounds, or else for the start, the minima and the runs near them."""
         axes = list(self.plane.axes)
         limits = np.array(self.problem.limits)[axes]
         if np.isfinite(limits).all():
