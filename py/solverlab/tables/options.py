@@ -66,10 +66,15 @@ def too_large(limit: str) -> InputError:
     return InputError(f"This table is too large: the limit is {limit}. Use a part of it.")
 
 
+def too_many_bytes() -> InputError:
+    """The refusal of a source that is past the limit on bytes."""
+    return too_large(f"{MOST_BYTES >> 20} MB")
+
+
 def check_bytes(size: int) -> None:
     """Refuse a source of too many bytes."""
     if size > MOST_BYTES:
-        raise too_large(f"{MOST_BYTES >> 20} MB")
+        raise too_many_bytes()
 
 
 def check_shape(rows: int, columns: int = 1) -> None:

@@ -84,7 +84,7 @@ def test_a_small_table_travels_in_the_link_and_its_gaps_are_named():
     assert data.columns["y"].title == "Length (cm)"
     assert "1 row left out: line 4 (Length is “NA”, not a number)." in view.text
     assert "Skipped line 1 (title)." in view.text
-    assert "too large" not in view.text
+    assert "too large for a link" not in view.text
 
 
 def test_a_large_table_stays_out_of_the_link_and_can_be_opened_again():
@@ -130,6 +130,15 @@ def test_edits_change_add_delete_and_rename():
         ("L", "L (mm)"),
     ]
     assert "line 3 (F is “oops”, not a number)" in view.text
+
+
+def test_the_text_box_goes_on_from_the_edited_table():
+    view = View(data="day;Mass (g);kind\n2024-01-01;1,5;a, b\n2024-01-09;2;c", edits="3,1,1.234")
+    before = view.show().table
+    after = View(data=view.page.side.blocks[0]["text"]).show().table
+    assert [(c.title, c.values.tolist()) for c in after.columns] == [
+        (c.title, c.values.tolist()) for c in before.columns
+    ]
 
 
 def test_edits_are_written_as_they_are_read():
@@ -217,16 +226,16 @@ def test_errors_are_laid_at_the_right_control(params, message, key):
 
 @pytest.mark.parametrize("content", [SPRING.encode(), LARGE.encode(), workbook([[1, 2]] * 4000)])
 def test_a_saved_page_opens_whole(content):
-    view = View(model="y = a x", embed="1")
+    view = View(f="y = a x", embed="1")
     view.open(content, "run")
     expected = points(view.show({"edits": "3,1,99"}))
     for _ in range(2):  # What was opened from a saved file can be saved again.
         file = view.save()
         ATTACHMENTS.clear()
-        view = View(model="other", sample="x^2")
+        view = View(f="other", sample="x^2")
         assert points(view.open(file, "fit.solverlab.json")) == expected
-        assert view.params.keys() - {"data", "file"} == {"model", "edits"}
-        assert view.params["model"] == "y = a x"
+        assert view.params.keys() - {"data", "file"} == {"f", "edits"}
+        assert view.params["f"] == "y = a x"
 
 
 def test_a_file_of_the_first_version_opens():
@@ -234,7 +243,7 @@ def test_a_file_of_the_first_version_opens():
     data = view.open((Path(__file__).parent / "first-version.solverlab.json").read_bytes(), "old")
     assert points(data) == [(0.5, 10.2), (1, 11.1), (2, 13), (2.5, 14)]
     assert [column.name for column in data.columns.values()] == ["F", "Length"]
-    assert view.params["model"] == "y = k x + b"
+    assert view.params["f"] == "y = k x + b"
 
 
 @pytest.mark.parametrize(
@@ -249,6 +258,6 @@ def test_a_file_of_the_first_version_opens():
 )
 def test_a_file_that_cannot_be_opened_changes_nothing(content, message):
     view = View(data="1,2")
-    with pytest.raises(InputError, match=message):
-        view.open(content, "old.json")
+    assert points(view.open(content, "old.json")) == [(1, 2)]
+    assert message in view.page.side.blocks[0]["refusal"]
     assert view.params == {"data": "1,2"}

@@ -59,7 +59,7 @@ const KINDS = {
   data: ({ block }) => (
     <DataPanel block={block}>
       <Blocks blocks={block.content} />
-      <Blocks blocks={block.blocks} />
+      <Blocks blocks={block.blocks ?? []} />
     </DataPanel>
   ),
   "data-grid": DataGrid,

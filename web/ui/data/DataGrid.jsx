@@ -55,10 +55,13 @@ function Cells({ block, open, edit }) {
   // One row is in the tab order. The arrow keys reach the others.
   const [activeLine, setActiveLine] = useState(NAMES_LINE);
   // The blank row that is being typed in has another under it before Python has answered.
-  const [started, setStarted] = useState(/** @type {number | null} */ (null));
-  const blanks = open
-    ? [block.next_line, ...(started === block.next_line ? [block.next_line + 1] : [])]
-    : [];
+  const [started, setStarted] = useState(NAMES_LINE);
+  useEffect(() => {
+    const typing = document.activeElement?.closest(".data-grid");
+    setStarted((line) => (typing && line >= block.next_line ? line : NAMES_LINE));
+  }, [block.next_line]);
+  const length = open ? Math.max(started + 2 - block.next_line, 1) : 0;
+  const blanks = Array.from({ length }, (_, index) => block.next_line + index);
   /** @type {Row[]} */
   const rows = [...block.rows, ...blanks.map((line) => [line, columns.map(() => ({ text: "" }))])];
   const active = rows.some(([line]) => line === activeLine) ? activeLine : NAMES_LINE;
@@ -71,7 +74,7 @@ function Cells({ block, open, edit }) {
       placeholder={line === block.next_line && column === columns[0] ? "Add" : undefined}
       tabbable={line === active}
       onFocus={() => setActiveLine(line)}
-      onType={() => line >= block.next_line && setStarted(line)}
+      onType={() => line >= block.next_line && setStarted(Math.max(line, started))}
       onCommit={(text) => edit(`${line},${column.place},${escaped(text)}`, line >= block.next_line)}
     />
   );

@@ -1,6 +1,6 @@
 // The frame around a tool's data: ways in, undo and Save. Python fills it.
 
-import { useCallback, useId, useRef, useState } from "preact/hooks";
+import { useCallback, useEffect, useId, useRef, useState } from "preact/hooks";
 import { useModel } from "../context.js";
 import { Fault } from "../controls/Fault.jsx";
 import { saveFile } from "../files.js";
@@ -22,14 +22,23 @@ export function DataPanel({ block, children }) {
   const [showsText, setShowsText] = useState(false);
   const [unreadable, setUnreadable] = useState("");
 
+  const { bytes, refusal } = block.largest;
   const onFile = useCallback(
     (/** @type {File} */ file) => {
+      // Base64 makes a saved page a third larger than the table in it.
+      if (file.size > bytes * (file.name.endsWith(".json") ? 1.4 : 1))
+        return setUnreadable(refusal);
       setUnreadable("");
-      openFile(model, file).catch(() => setUnreadable(file.name));
+      openFile(model, file).catch(() =>
+        setUnreadable(`The browser could not read “${file.name}”.`),
+      );
     },
-    [model],
+    [model, bytes, refusal],
   );
   const hovering = useIntake(model, panel, onFile);
+  useEffect(() => setUnreadable(""), [model.params]);
+  // The tool read some keys before a saved file replaced them, so it must look again.
+  useEffect(() => void (block.restored && model.wake()), [block, model]);
 
   /** @type {Record<string, Changes | null>} */
   const actions = block.actions;
@@ -84,9 +93,9 @@ export function DataPanel({ block, children }) {
         />
       </div>
       {showsText && <TableText block={block} onLarge={() => setShowsText(false)} />}
-      {unreadable && (
+      {(unreadable || block.refusal) && (
         <p class="fault" role="alert">
-          The browser could not read “{unreadable}”.
+          {unreadable || block.refusal}
         </p>
       )}
       <Fault fault={fault} />
@@ -141,7 +150,7 @@ function TableText({ block, onLarge }) {
       spellcheck={false}
       autocapitalize="off"
       placeholder={PLACEHOLDER}
-      value={model.params[block.name] ?? ""}
+      value={("edits" in model.params ? block.text : model.params[block.name]) ?? ""}
       ref={focus}
       onInput={(event) => take(event.currentTarget.value)}
       onPaste={(event) => {

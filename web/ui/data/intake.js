@@ -4,8 +4,6 @@ import { useEffect, useState } from "preact/hooks";
 
 /** @import {Model} from "../../state/model.js" */
 
-// Past the limit for a saved page. Python refuses it, and needs no more than this to do so.
-const MOST_BYTES = 72 * 2 ** 20;
 // Earlier tables stay attached for Undo, as far as they fit in this.
 const KEPT_BYTES = 100 * 2 ** 20;
 
@@ -44,7 +42,7 @@ export function openText(model, text) {
 
 /** @param {Model} model @param {File} file */
 export async function openFile(model, file) {
-  const content = await file.slice(0, MOST_BYTES).arrayBuffer();
+  const content = await file.arrayBuffer();
   open(model, file.name || "file", new Uint8Array(content));
 }
 

@@ -8,6 +8,7 @@ from solverlab.tools.data.edits import cell_text, date_text
 FIRST_ROW = Number("row", "First row", 1, limits=(1, 1e9), whole=True)
 PAGE_ROWS = 50
 _MOST_COLUMNS = 30
+_MOST_TEXT_CELLS = 1_000
 _DIGITS = 7
 
 
@@ -39,6 +40,20 @@ def grid(table: Table, first_row: int, used: tuple[int, ...], next_line: int) ->
         "more_columns": len(table) - len(places),
         "next_line": next_line,
     }
+
+
+def as_text(table: Table) -> str:
+    """A small table with its edits made, to go on with in the text box. A larger one gives ""."""
+    if table.rows * len(table) > _MOST_TEXT_CELLS:
+        return ""
+    columns = table.columns
+    rows = [[f"{c.name} ({c.unit})" if c.unit and not c.origin else c.name for c in columns]]
+    rows += [[date_text(c, row) or cell_text(c, row) for c in columns] for row in range(table.rows)]
+    return "\n".join(", ".join(map(_quoted, row)) for row in rows)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if set(text) & set(',;|"') else text
 
 
 def _cell(column: Column, row: int) -> dict[str, str | bool]:

@@ -9,14 +9,15 @@ from solverlab.errors import InputError
 from solverlab.notation import count, plain
 from solverlab.settings import Choice, Switch
 from solverlab.tables import AmbiguityError, Table
+from solverlab.tables.options import MOST_BYTES, too_many_bytes
 from solverlab.tools.attachments import ATTACHMENTS
 from solverlab.tools.blocks import Block, button, remedy_button
 from solverlab.tools.data import edits, source
 from solverlab.tools.data.data import HANDLE, Data
 from solverlab.tools.data.edits import Edits, edited
-from solverlab.tools.data.grid import FIRST_ROW, grid
+from solverlab.tools.data.grid import FIRST_ROW, as_text, grid
 from solverlab.tools.data.history import History
-from solverlab.tools.data.roles import Role, X, Y, choose, menu, too_few_columns
+from solverlab.tools.data.roles import NO_COLUMN, Role, X, Y, choose, menu, too_few_columns
 from solverlab.tools.data.samples import Sampler
 from solverlab.tools.gestures import Move
 from solverlab.tools.link import Link
@@ -99,14 +100,13 @@ class _Panel:
         # The keys that mean nothing for another table.
         self.attached = [edits.KEY, FIRST_ROW.key, UNLOCK.key, *(r.key for r in roles), *resets]
         self.body = Region(self.link)
-        self.settings = Region(self.link)
         self.block: Block = {
             "kind": "data",
             "name": source.DATA,
             "default": "",
             "longest": source.LONGEST_IN_LINK,
-            "blocks": self.settings.blocks,
-            # Not among the blocks, where the last table would linger beside a new one's error.
+            "largest": {"bytes": MOST_BYTES, "refusal": str(too_many_bytes())},
+            # Not under "blocks", where the last table would linger beside a new one's error.
             "content": self.body.blocks,
         }
         if self.link.offers(source.DATA, "The data panel"):
@@ -128,9 +128,7 @@ class _Panel:
     def table(self) -> Work[Table]:
         """The table before any edits."""
         if source.OPEN in self.link:
-            self._record()
-            self.history.end_action()
-            source.take_in(self.link, self.page.request.tool, self.attached)
+            self._take_in()
         if self.imported:
             return (yield from self._read())
         if source.BLANK in self.link:
@@ -139,8 +137,20 @@ class _Panel:
                 _emptied, self.sampler.make(Region(Link({})), self.memory, ())
             )
         self.block["summary"] = "Generated sample"
-        settings = self.settings.group("Sample settings", folded=True)
+        outer = Region(self.link)
+        self.block["blocks"] = outer.blocks
+        settings = outer.group("Sample settings", folded=True)
         return self.sampler.make(settings, self.memory, [edits.KEY, *self.resets])
+
+    def _take_in(self) -> None:
+        self._record()
+        self.history.end_action()
+        try:
+            self.block["restored"] = source.take_in(
+                self.link, self.page.request.tool, self.attached
+            )
+        except InputError as error:  # The data that were there are still good.
+            self.block["refusal"] = str(error)
 
     def _read(self) -> Work[Table]:
         key, file = self.link.params.get(source.FILE), None
@@ -157,7 +167,7 @@ class _Panel:
             self.link.change({source.DATA: self.memory.recall(source.sheet_copy, found, table)})
         if len(table.sheets) > 1:
             sheets = Choice("sheet", "Sheet", table.sheet or "", {s: s for s in table.sheets})
-            self.body.control(sheets, resets=self.attached)
+            self.body.control(sheets, resets=self.attached, segments=False)
         return table
 
     def present(self, original: Table, moves: list[Move], new_point: Mapping[str, str]) -> Data:
@@ -169,6 +179,8 @@ class _Panel:
         typed = self.link.params.get(edits.KEY, "")
         table = self.memory.recall(edited, original, typed) if typed else original
         self.block["rows"] = count(table.rows, "row")
+        if typed and not self.page.held:
+            self.block["text"] = self.memory.recall(as_text, table)
         if self.link.offers("data-table", "The table of data"):
             first, line = int(self.link.read(FIRST_ROW)), Edits.read(typed).next_line(original)
             self.body.add(self.memory.recall(grid, table, first, tuple(used.values()), line))
@@ -183,9 +195,10 @@ class _Panel:
 
     def _ask_columns(self, original: Table, table: Table, used: Mapping[str, int]) -> None:
         row = self.body.group(row=True)
-        has_spare = len(table) > len(used)
+        taken = [original.columns[place].name for place in used.values()]
         for role in self.roles:
             setting = menu(role, original, table, used.get(role.key))
+            has_spare = bool(setting.options.keys() - {NO_COLUMN, *taken})
             if has_spare or role.key in self.link or (self.imported and role.key in used):
                 row.control(setting, resets=self.resets, segments=False)
             if self.link.params.get(role.key, "") not in {"", *setting.options}:
@@ -228,7 +241,8 @@ class _Panel:
             options = self.body.group("How it was read", folded=True)
             for setting in _READING[source.FILE in self.link and source.DATA in self.link :]:
                 moves_cells = setting.key in {"separator", "header"}
-                options.control(setting, resets=self.attached if moves_cells else self.resets)
+                resets = self.attached if moves_cells else self.resets
+                options.control(setting, resets=resets, segments=False)
         self._record()
         cleared = dict.fromkeys([*source.KEYS, *self.attached])
         is_sample = not self.imported and source.BLANK not in self.link

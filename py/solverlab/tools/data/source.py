@@ -36,16 +36,16 @@ class Source(NamedTuple):
     options: Options
 
 
-def take_in(link: Link, tool: str, resets: Iterable[str]) -> None:
-    """Make what was just pasted or opened the page's data, or its whole state."""
+def take_in(link: Link, tool: str, resets: Iterable[str]) -> bool:
+    """Make what was just pasted or opened the page's data. True if it was a whole saved state."""
     key = link.params[OPEN]
     link.change({OPEN: None})
     content = ATTACHMENTS.get(key)
-    if content is None or key == link.params.get(FILE):
-        return
-    if saved.is_saved(content):
+    if content is not None and saved.is_saved(content):
         _restore(link, tool, key, saved.read(content))
-        return
+        return True
+    if content is None or key == link.params.get(FILE):
+        return False
     check_bytes(len(content))
     changes: dict[str, str | None] = {**dict.fromkeys([*KEYS, *resets]), FILE: key}
     if len(content) <= 4 * LONGEST_IN_LINK and not content.startswith(WORKBOOK):
@@ -55,6 +55,7 @@ def take_in(link: Link, tool: str, resets: Iterable[str]) -> None:
         if len(text) <= LONGEST_IN_LINK:
             changes |= {DATA: text.rstrip("\n"), FILE: None}
     link.change(changes)
+    return False
 
 
 def _restore(link: Link, tool: str, key: str, state: saved.Saved) -> None:
@@ -63,7 +64,6 @@ def _restore(link: Link, tool: str, key: str, state: saved.Saved) -> None:
         raise InputError(f"This file was saved from {page}. Open it on that page.")
     cleared = dict.fromkeys(filter(saved.is_state, link.params))
     link.change({**cleared, **state.params, **({} if state.content is None else {FILE: key})})
-    link.check_version()
 
 
 def saved_state(link: Link, tool: str) -> bytes:
