@@ -91,8 +91,9 @@ class Logistic:
     def hessian(self, weights: Vector) -> Array:
         """The curvature of the loss."""
         odds = np.exp(-np.abs(weights @ self.columns))
-        curvature: Array = -(self._averaging * (odds / (1 + odds) ** 2)) @ self.rows
-        return curvature + np.diag(self._penalties)
+        spread = self._averaging * (odds / (1 + odds) ** 2)
+        curvature: Array = np.diag(self._penalties) - spread @ self.rows
+        return curvature
 
     def margins(self, weights: Vector) -> Vector:
         """Each point's margin, which is above 0 if it is on its own side."""

@@ -105,7 +105,7 @@ def _draw_boundaries(sheet: Sheet, training: Training) -> None:
 
 def _draw_points(pen: Pen, points: Points, margins: Floats | None = None) -> None:
     """Each point in its class's look, and hollow if its margin puts it on the wrong side."""
-    size = next(size for most, size in _SIZES if len(points.x) <= most)
+    size: float = next(size for most, size in _SIZES if len(points.x) <= most)
     size *= 0.8 if pen.box.width < _NARROW else 1
     wrong = np.zeros(len(points.x), dtype=bool) if margins is None else ~(margins > 0)
     for hollow, (side, (color, shape)) in product((False, True), zip((-1, 1), LOOKS, strict=True)):
