@@ -15,7 +15,7 @@ import { useDisplay } from "./useDisplay.js";
 import { ViewBar } from "./ViewBar.jsx";
 
 /** @import {Model} from "../state/model.js" */
-/** @import {Block} from "../state/types.js" */
+/** @import {Block, View} from "../state/types.js" */
 
 const STALE_AFTER_MS = 300;
 
@@ -32,12 +32,14 @@ export function Tool({ model, standalone, needsStart = false }) {
   const { view, fault, foreign } = model;
   const stale = useLasting(model.outdated, STALE_AFTER_MS);
 
-  /** @param {boolean} beside */
-  const figures = (beside) =>
-    view.figures
-      .filter(([, slot]) => (slot === "side") === beside)
-      .map(([name, slot]) => <Figure key={name} name={name} slot={slot} standalone={standalone} />);
-  const hasSide = view.side.length > 0 || view.figures.some(([, slot]) => slot === "side");
+  /** @param {View["figures"]} some */
+  const figures = (some) =>
+    some.map(([name, slot]) => <Figure key={name} name={name} slot={slot} standalone={standalone} />);
+  const beside = view.figures.filter(([, slot]) => slot === "side");
+  const staged = view.figures.filter(([, slot]) => slot !== "side");
+  // The player goes under the first row of figures, where both are in sight at once.
+  const firstRow = staged.slice(0, 2).every(([, slot]) => slot === "half") ? 2 : 1;
+  const hasSide = view.side.length > 0 || beside.length > 0;
   const strayFault = fault && !model.typing && !hasControl(view, fault.key) ? fault : null;
   const waiting = foreign && !standalone && !fault;
   const states = { "has-side": hasSide, stale, foreign, waiting, faulted: fault !== null };
@@ -54,13 +56,14 @@ export function Tool({ model, standalone, needsStart = false }) {
           {!foreign && <Blocks blocks={view.answer} />}
         </div>
         <div class="stage">
-          <div class="figures">{figures(false)}</div>
+          <div class="figures">{figures(staged.slice(0, firstRow))}</div>
           <Activity needsStart={needsStart} />
           {view.player && <Player {...view.player} />}
+          <div class="figures">{figures(staged.slice(firstRow))}</div>
         </div>
         <div class="side stack">
           <Blocks blocks={view.side} />
-          {figures(true)}
+          {figures(beside)}
         </div>
         <div class="below">
           {view.tabs ? (

@@ -4,7 +4,7 @@ from importlib import import_module
 
 from solverlab.tools.page import Tool
 
-NAMES = ("solve", "minimize", "fit")
+NAMES = ("solve", "minimize", "fit", "differentiate", "classify")
 
 
 def tool(name: str) -> Tool:

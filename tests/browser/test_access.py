@@ -1,0 +1,57 @@
+"""Every page passes axe-core in both themes, and fits a phone."""
+
+import pytest
+
+from harness.using import open_tool, settle
+from solverlab.tools import catalog
+from solverlab_site import toolchain
+
+RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+AUDIT = """async (values) => {
+    const { violations } = await axe.run({ runOnly: { type: "tag", values } });
+    return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)}`);
+}"""
+
+
+def faults(page):
+    """What axe finds in either theme, and anything that sticks out of a phone's screen."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((toolchain.node_modules() / "axe-core/axe.min.js").read_text("utf-8"))
+    found = []
+    for theme, width in (("light", 1280), ("dark", 360)):
+        page.emulate_media(color_scheme=theme, reduced_motion="reduce")
+        page.evaluate("(theme) => { document.documentElement.dataset.theme = theme }", theme)
+        page.set_viewport_size({"width": width, "height": 800})
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 150)))")
+        settle(page)
+        found += page.evaluate(AUDIT, RULES)
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            found.append(f"wider than {width} px")
+    return found
+
+
+@pytest.mark.parametrize("tool", catalog.NAMES)
+def test_a_tool_with_each_of_its_tabs(page, site, tool):
+    open_tool(page, site, tool)
+    for index in range(page.get_by_role("tab").count()):
+        page.get_by_role("tab").nth(index).click()
+        settle(page)
+        assert not faults(page)
+
+
+def test_an_error_and_the_share_dialog(page, site):
+    open_tool(page, site, "minimize", f="x +")
+    assert not faults(page)
+    open_tool(page, site, "minimize", f="x^2", method="adam,newton")
+    page.get_by_role("button", name="Share").click()
+    page.get_by_role("dialog").locator(".verdict").first.wait_for()
+    assert not faults(page)
+
+
+def test_every_other_page(page, site, site_folder):
+    paths = [path.parent.relative_to(site_folder) for path in site_folder.rglob("index.html")]
+    others = sorted(path.as_posix() for path in paths if path.name not in catalog.NAMES)
+    assert others
+    for path in others:
+        page.goto(f"{site}{path}/")
+        assert not faults(page), path

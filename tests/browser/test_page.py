@@ -1,0 +1,187 @@
+"""What every tool's page does, tried on Minimize."""
+
+import pytest
+from playwright.sync_api import expect
+
+from harness.using import frames_drawn, link, link_state, open_tool, picture, settle, type_into
+
+BOWL = {"f": "x^2 + y^2", "start": "1,1", "rate": "0.1"}
+FIGURE = "landscape"
+
+
+@pytest.fixture
+def bowl(page, site):
+    open_tool(page, site, "minimize", **BOWL)
+    return page
+
+
+def verdict(page):
+    return page.locator(".verdict").first
+
+
+def center_of(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag(page, start, by):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(start[0] + by[0], start[1] + by[1], steps=4)
+    page.mouse.up()
+    settle(page)
+
+
+def test_typing_errors_remedies_and_back(bowl):
+    expect(verdict(bowl)).to_contain_text("Converged")
+    good = picture(bowl, FIGURE)
+
+    type_into(bowl, "f", "sinn(x) + y^2")
+    expect(bowl.get_by_role("alert").locator("mark")).to_have_text("sinn")
+    assert picture(bowl, FIGURE) == good
+
+    type_into(bowl, "f", "x^2")
+    expect(bowl.get_by_role("alert")).to_have_count(0)
+    assert link_state(bowl)["start"] == "1"
+    type_into(bowl, "rate", "1,5")
+    expect(verdict(bowl)).to_contain_text("Diverged: the curvature here is 2")
+    bowl.get_by_role("button", name="Try 0.5").click()
+    expect(verdict(bowl)).to_contain_text("Converged")
+    settle(bowl)
+    assert link_state(bowl) == {"v": "1", "f": "x^2", "start": "1", "rate": "0.5"}
+
+    bowl.go_back()
+    expect(verdict(bowl)).to_contain_text("Diverged")
+    expect(bowl.locator("input[type=text][name=rate]")).to_have_value("1,5")
+
+
+def test_pointer_and_keyboard_move_the_start_and_the_view(bowl):
+    handle = bowl.locator("[data-handle=start]")
+    canvas = bowl.locator(f"[data-figure={FIGURE}] canvas")
+    grabbed = center_of(handle)
+    drag(bowl, grabbed, (-60, 40))
+    assert center_of(handle) == pytest.approx((grabbed[0] - 60, grabbed[1] + 40), abs=2)
+    x, y = map(float, link_state(bowl)["start"].split(","))
+    assert x < 1
+    assert y < 1
+
+    handle.press("ArrowRight")
+    settle(bowl)
+    assert float(link_state(bowl)["start"].split(",")[0]) > x
+
+    before = center_of(handle)
+    drag(bowl, (before[0] - 150, before[1] + 80), (30, 20))
+    assert center_of(handle) == pytest.approx((before[0] + 30, before[1] + 20), abs=4)
+
+    def width():
+        left, right, *_ = map(float, link_state(bowl)["view"].split(","))
+        return right - left
+
+    wide = width()
+    bowl.mouse.wheel(0, -120)
+    bowl.wait_for_function("(old) => location.hash !== old", arg=bowl.evaluate("location.hash"))
+    settle(bowl)
+    assert width() < wide
+
+    canvas.click()
+    settle(bowl)
+    assert center_of(handle) == pytest.approx(center_of(canvas), abs=2)
+    bowl.get_by_role("button", name="Reset the view").click()
+    settle(bowl)
+    assert "view" not in link_state(bowl)
+
+
+def test_player_and_tabs(bowl):
+    bowl.get_by_role("button", name="Next step").click()
+    expect(bowl.get_by_role("tabpanel")).to_contain_text("0.64")
+    bowl.get_by_role("tab", name="Table").click()
+    expect(bowl.locator("tr[aria-current] td").nth(1)).to_have_text("0.8")
+    bowl.get_by_role("button", name="Play").click()
+    expect(bowl.locator("input[name=player]")).not_to_have_value("1")
+    bowl.get_by_role("button", name="Pause").click()
+    bowl.get_by_role("tab", name="Code").click()
+    expect(bowl.get_by_role("tabpanel")).to_contain_text("x - rate * g")
+    bowl.get_by_role("tab", name="Export").click()
+    expect(bowl.get_by_role("button", name="PDF").first).to_be_visible()
+
+
+def test_a_storm_of_input_ends_on_the_newest_state(bowl, site):
+    before = frames_drawn(bowl)
+    bowl.locator("input[type=range][name=rate]").evaluate(
+        """async (slider) => {
+            for (let at = 0; at <= 300; at++) {
+                slider.value = -4 + at / 100;
+                slider.dispatchEvent(new Event("input", { bubbles: true }));
+                if (at % 10 === 0) await new Promise(requestAnimationFrame);
+            }
+        }"""
+    )
+    settle(bowl)
+    assert link_state(bowl)["rate"] == "0.1"
+    assert before < frames_drawn(bowl) < before + 300
+    stormed = picture(bowl, FIGURE)
+    bowl.reload()
+    settle(bowl)
+    assert picture(bowl, FIGURE) == stormed
+
+
+def test_long_work_can_be_stopped_and_nothing_is_lost(bowl):
+    slow = "differential-evolution,nelder-mead,adam,rmsprop,adagrad"
+    bowl.evaluate(f"location.hash = 'v=1&method={slow}&members=400&steps=100000&stop=never'")
+    bowl.get_by_role("button", name="Stop").click()
+    expect(bowl.locator(".activity")).to_contain_text("Stopped")
+    type_into(bowl, "steps", "5")
+    expect(bowl.locator(".verdict")).to_have_count(5)
+    assert link_state(bowl)["members"] == "400"
+
+
+def test_the_prebuilt_page_shows_while_python_loads_and_keeps_what_is_typed(page, site):
+    held = []
+    page.route("**/interpreter*", lambda route: held.append(route))  # noqa: PLW0108
+    page.goto(link(site, "minimize"))
+    expect(page.locator(f"[data-figure={FIGURE}] img")).to_be_visible()
+    expect(page.locator(".answer")).to_contain_text("x = 1, y = 1")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    page.locator("input[name=f]").fill("(x - 3)^2")
+    assert page.get_attribute("html", "data-state") == "loading"
+    held[0].continue_()
+    expect(page.locator(".answer")).to_contain_text("x = 3")
+
+
+def test_a_failed_load_says_why_and_can_be_retried(page, site):
+    page.route("**/interpreter*", lambda route: route.fulfill(status=503))
+    page.goto(link(site, "minimize", **BOWL))
+    expect(page.get_by_role("alert")).to_contain_text("could not be loaded")
+    assert page.get_attribute("html", "data-state") == "failed"
+    expect(page.locator(f"[data-figure={FIGURE}] img")).to_have_count(0)
+    page.unroute("**/interpreter*")
+    page.get_by_role("button", name="Retry").click()
+    expect(page.locator(".answer")).to_contain_text("x = 0, y = 0")
+
+
+def test_links_as_people_write_and_damage_them(bowl):
+    def follow(fragment):
+        bowl.evaluate("(fragment) => { location.hash = fragment }", fragment)
+
+    follow("f=(x-2)^2+y^2")
+    expect(bowl.locator("input[name=f]")).to_have_value("(x-2)^2+y^2")
+    follow("v=1&f=%28x+-+4%29%5E2+%2B+1")
+    expect(bowl.locator(".answer")).to_contain_text("x = 4")
+    follow("v=1&f=x%5E2%2By%5")
+    expect(bowl.get_by_role("alert")).to_be_visible()
+    follow("v=1&f=%3Cimg%20src%3Dx%3E&method=%3Cb%3E")
+    expect(bowl.get_by_role("alert")).to_contain_text("<img src=x>")
+    follow("v=7&f=x^2")
+    expect(bowl.get_by_role("alert")).to_contain_text("later version")
+    assert link_state(bowl) == {"v": "7", "f": "x^2"}
+
+
+def test_moving_between_tools_keeps_python_and_back_returns(bowl):
+    bowl.evaluate("window.kept = true")
+    bowl.get_by_role("link", name="Solve", exact=True).click()
+    expect(bowl.locator(".answer")).to_contain_text("2.5")
+    settle(bowl)
+    bowl.go_back()
+    expect(bowl.locator("input[name=f]")).to_have_value(BOWL["f"])
+    expect(verdict(bowl)).to_contain_text("Converged")
+    assert bowl.evaluate("window.kept")

@@ -1,0 +1,120 @@
+"""What must hold of every tool. A new tool, example, method or control is covered as declared."""
+
+import contextlib
+import csv
+import io
+import random
+import runpy
+
+import matplotlib
+import pytest
+
+from harness.viewing import EXAMPLES, controls, downloads, example_id, verdicts
+from solverlab import InputError
+from solverlab.notation import plain
+from solverlab.tools import catalog
+from solverlab_site.viewer import Viewer
+
+SMALL = {"widths": {"main": 300, "side": 240}}
+SIGNATURES = {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}
+HOSTILE = ["", " ", "-1", "0", "1e308", "1e-320", "nan", "1,2,3", "<b>$x$</b>", "x" * 300, "%", "∞"]
+
+every_tool = pytest.mark.parametrize("tool", catalog.NAMES)
+every_example = pytest.mark.parametrize(("tool", "example"), EXAMPLES, ids=example_id)
+
+
+def assert_drawn(viewer):
+    assert viewer.view["figures"]
+    for name, _ in viewer.view["figures"]:
+        assert len(viewer.image(name).getcolors(1 << 24)) > 10, f"{name} is blank"
+        assert viewer.pictures[name]["description"]
+    assert all(verdict["spans"][0].endswith(".") for verdict in verdicts(viewer))
+
+
+def extremes(control):
+    if control["kind"] == "number" and control["slider"]:
+        return [plain(end) for end in control["slider"]]
+    if control["kind"] == "choice":
+        return [value for value, _ in control["options"]]
+    if control["kind"] == "methods":
+        return ["", *(option["name"] for option in control["options"])]
+    return ["0", "1"] if control["kind"] == "switch" else []
+
+
+def tabs(viewer):
+    return [name for name, _ in (viewer.view["tabs"] or {"tabs": []})["tabs"]]
+
+
+@every_tool
+def test_the_first_example_is_what_the_page_opens_on(tool):
+    assert not catalog.tool(tool).examples[0].params
+
+
+@every_example
+def test_an_example_draws_and_fills_each_tab_at_its_last_step(tool, example):
+    viewer = Viewer(tool, dict(example.params)).show(**SMALL)
+    assert_drawn(viewer)
+    for tab in tabs(viewer):
+        viewer.params |= {"tab": tab, "player": "1000000"}
+        assert viewer.show(**SMALL).view["panel"]
+    assert_drawn(viewer)
+
+
+@every_tool
+def test_each_control_works_at_its_extremes(tool):
+    viewer = Viewer(tool).show(**SMALL)
+    for name, control in controls(viewer).items():
+        for value in extremes(control):
+            viewer.params = {name: value}
+            with contextlib.suppress(InputError):  # Such as a one-variable method on two.
+                assert_drawn(viewer.show(**SMALL, held=True))
+
+
+@every_tool
+def test_a_damaged_link_gives_a_view_or_an_input_error(tool):
+    dice = random.Random(tool)
+    viewer = Viewer(tool)
+    refused = 0
+    for example in dice.choices(catalog.tool(tool).examples, k=12):
+        viewer.params = dict(example.params)
+        keys = [*controls(viewer.show(**SMALL, held=True)), "view", "player", "page", "tab"]
+        for key in dice.sample(keys, 4):
+            whole = example.params.get(key, "")
+            text = dice.choice([whole[: len(whole) // 2], *HOSTILE])
+            viewer.params = {**example.params, key: text}
+            try:
+                assert_drawn(viewer.show(**SMALL, held=True))
+            except InputError:
+                refused += 1
+    assert refused > 10
+
+
+@every_tool
+def test_every_download_is_a_file_of_its_kind(tool):
+    viewer = Viewer(tool, {"tab": "export"}).show(**SMALL)
+    kinds = set()
+    for name in downloads(viewer):
+        kind = name.rpartition(".")[2]
+        content = viewer.show(**SMALL, export=name).files[name]
+        assert content.startswith(SIGNATURES.get(kind, b""))
+        if kind == "csv":
+            header, *rows = csv.reader(io.StringIO(content.decode("utf-8-sig")))
+            assert {len(row) for row in rows} == {len(header)}
+        kinds.add(kind)
+    assert kinds == {"png", "svg", "pdf", "csv", "tex", "py"}
+
+
+@every_example
+def test_an_exported_script_runs_on_numpy_and_matplotlib_alone(
+    tool, example, tmp_path, capsys, monkeypatch
+):
+    matplotlib.use("agg")
+    from matplotlib import pyplot
+
+    monkeypatch.setattr(pyplot, "show", lambda: pyplot.close("all"))
+    name = f"{tool}.py"
+    source = Viewer(tool, dict(example.params)).show(**SMALL, export=name).files[name]
+    assert not any(word in source for word in (b"import solverlab", b"from solverlab", b"scipy"))
+    (tmp_path / name).write_bytes(source)
+    runpy.run_path(str(tmp_path / name), run_name="__main__")
+    assert any(character.isdigit() for character in capsys.readouterr().out)
