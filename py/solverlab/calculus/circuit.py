@@ -10,7 +10,7 @@ from solverlab.formula.tree import Node, name, names, node, walk
 
 
 class Gate(NamedTuple):
-    """One operation. Its `formula` is in the letters of the gates at `inputs`; a variable has none."""
+    """One operation, as a `formula` in the letters of its `inputs`. A variable has none."""
 
     letter: str
     formula: Node

@@ -1,6 +1,7 @@
 """Which rule of differentiation fits a formula, and what that rule says to do."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 from solverlab.formula.derivative import power_slope
@@ -46,8 +47,8 @@ def rule_for(tree: Node, variable: str, inner_name: str = "u") -> Rule:
     if len(parts) > 1:
         return _RULES_FOR_SEVERAL.get(tree.op, _pair_rule)(tree, parts)
     (inner,) = parts
-    if tree.op in {"neg", "mul"} or (tree.op == "div" and inner is tree.args[0]):
-        return Rule("Constant multiple rule", parts, lambda d: _multiple(tree, inner, d(inner)))
+    if _scaled_part(tree, variable):
+        return _constant_multiple_rule(tree, variable)
     if inner.op == "name":
         return Rule(_title(tree, inner), (), lambda _: _basic_slope(tree, inner))
     outer = _swapped(tree, inner, name(inner_name))
@@ -60,10 +61,30 @@ def _swapped(tree: Node, old: Node, new: Node) -> Node:
     return node(tree.op, *(new if arg is old else arg for arg in tree.args))
 
 
-def _multiple(tree: Node, inner: Node, slope: Node) -> Node:
-    if tree.op == "mul":
-        return node("mul", *(factor for factor in tree.args if factor is not inner), slope)
-    return _swapped(tree, inner, slope)
+def _scaled_part(tree: Node, variable: str) -> Node | None:
+    """The part that the tree is a constant multiple of, if there is one."""
+    first, *others = [arg for arg in tree.args if depends(arg, variable)] or [None]
+    scales = tree.op in {"neg", "mul"} or (tree.op == "div" and first is tree.args[0])
+    return first if scales and not others else None
+
+
+def _constant_multiple_rule(tree: Node, variable: str) -> Rule:
+    layers = [tree]  # In −3u/4, one step sets the sign, the 3 and the 4 aside.
+    while len(layers) <= 3 and (inner := _scaled_part(layers[-1], variable)):
+        layers.append(inner)
+
+    def build(d: Slopes) -> Node:
+        slope = d(layers[-1])
+        for inner, outer in pairwise(reversed(layers)):
+            if outer.op == "neg":
+                slope = node("neg", slope)
+            elif outer.op == "div":
+                slope = node("mul", node("div", ONE, outer.args[1]), slope)
+            else:
+                slope = node("mul", *(arg for arg in outer.args if arg is not inner), slope)
+        return slope
+
+    return Rule("Constant multiple rule", (layers[-1],), build)
 
 
 def _title(tree: Node, inner: Node) -> str:

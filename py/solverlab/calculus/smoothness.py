@@ -1,6 +1,7 @@
 """Where a function of one variable has no derivative."""
 
 import math
+from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,8 +10,8 @@ import numpy as np
 from solverlab.answers.solve import Solution, find_roots
 from solverlab.calculus.places import Kind, Place, edges, examine
 from solverlab.formula.interval import interval_function
-from solverlab.formula.tree import Node, walk
-from solverlab.notation import count, listing, short
+from solverlab.formula.tree import Node, depends, names, walk
+from solverlab.notation import MINUS, count, listing, short
 from solverlab.work import Work
 
 _MOST_EDGES = 24
@@ -51,10 +52,10 @@ class Smoothness(NamedTuple):
 
     def _span(self, low: float, high: float) -> str:
         holes = {place.x for place in self.places if place.kind == Kind.UNDEFINED}
-        under = f"{self.variable} {'≤' if high in holes else '<'} {short(high)}"
+        under = f"{self.variable} {'≤' if high in holes else '<'} {_spot(high)}"
         if math.isinf(high):
-            return f"{self.variable} {'≥' if low in holes else '>'} {short(low)}"
-        return under if math.isinf(low) else f"{short(low)} {'≤' if low in holes else '<'} {under}"
+            return f"{self.variable} {'≥' if low in holes else '>'} {_spot(low)}"
+        return under if math.isinf(low) else f"{_spot(low)} {'≤' if low in holes else '<'} {under}"
 
     def _place_sentences(self, head: str, noun: str) -> list[str]:
         by_reason: dict[str, list[float]] = {}
@@ -64,12 +65,30 @@ class Smoothness(NamedTuple):
                 by_reason.setdefault(place.reason(head), []).append(place.x)
         sentences = []
         for reason, points in list(by_reason.items())[:_MOST_REASONS]:
-            listed = [short(x) for x in sorted(points[:_MOST_LISTED])]
+            listed = [_spot(x) for x in sorted(points[:_MOST_LISTED])]
             listed += [count(len(points) - len(listed), "more point")] * (len(points) > len(listed))
             sentences.append(f"No {noun} at {self.variable} = {listing(listed)}, where {reason}.")
         if more := sum(map(len, list(by_reason.values())[_MOST_REASONS:])):
             sentences.append(f"It has none at {count(more, 'more point')}.")
         return sentences
+
+
+def _spot(x: float) -> str:
+    """A place for a sentence, such as 0.25 or 3π/2."""
+    turns = Fraction(x / math.pi if abs(x) < 1000 else 0).limit_denominator(12)
+    if not turns or not math.isclose(turns * math.pi, x, rel_tol=1e-14):
+        return short(x)
+    times = {1: "", -1: MINUS}.get(turns.numerator, short(turns.numerator))
+    return f"{times}π/{turns.denominator}".removesuffix("/1")
+
+
+def reachable_edges(tree: Node, variable: str) -> list[Node]:
+    """The edges that the variable can cross: those that hold it, less those that are never zero."""
+    letters = names(tree)
+    everywhere = [([-_FARTHEST], [_FARTHEST])] * len(letters)
+    crossed = [edge for edge in edges(tree) if depends(edge, variable)]
+    bounds = interval_function(crossed, letters)(*everywhere)
+    return [edge for edge, span in zip(crossed, bounds, strict=True) if not span.excludes_zero()[0]]
 
 
 def smoothness(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from solverlab.calculus.derivation import Derivation, derive
 from solverlab.calculus.rules import Rule, rule_for
 from solverlab.formula.text import text
-from solverlab.formula.tree import Node, name, names, node, size, substitute
+from solverlab.formula.tree import E, Node, name, names, node, size, substitute
 from solverlab.formula.typeset import Level, Math, name_latex, typeset
 from solverlab.notation import listing
 from solverlab.work import finish
@@ -22,9 +22,9 @@ _LAWS = {
     "Constant multiple rule": "A constant factor stays as it is.",
     "Product rule": "Differentiate one factor at a time, keep the others, and add.",
     "Quotient rule": "$(u/v)' = (u'v - uv')/v^2$.",
-    "Power rule": "Bring the exponent down, and lower it by 1.",
+    "Power rule": "Bring the exponent down, then lower it.",
     "Reciprocal rule": "$1/u$ is $u^{-1}$, so its derivative is $-1/u^2$.",
-    "Exponential rule": r"$a^u$ is its own derivative, times $\ln a$, and $\ln e = 1$.",
+    "Exponential rule": "The power stays, times the logarithm of its base.",
     "Square root rule": "This is the power rule with exponent $1/2$.",
     "Absolute value rule": "The slope is $-1$ left of zero and $1$ right of it.",
     "Logarithmic differentiation": r"Base and exponent both vary, so use $u^v = e^{v \ln u}$.",
@@ -137,7 +137,7 @@ class _Teller:
             self.dotted(slope, inner_slope)
             for slope in (outer_slope, substitute(outer_slope, {letter: inner}))
         )
-        explanation = f"Outer derivative times inner derivative, with ${u}$ put back."
+        explanation = f"Outer times inner, with ${u}$ put back."
         sides = _distinct(self.asked(part), *products, self.math(result))
         yield Step("Multiply", explanation, sides, depth, part, self.variable, result)
 
@@ -180,10 +180,12 @@ class _Teller:
         return f"{core}, with a constant factor"
 
     def law(self, part: Node, rule: Rule) -> str:
+        if rule.title == "Exponential rule" and (part.op == "exp" or part.args[0] is E):
+            return "With base $e$, it is its own derivative."
         if rule.title not in {"Constant rule", "Constant multiple rule"}:
             return _LAWS.get(rule.title, "")
-        fixed = [arg for arg in part.args if arg not in rule.parts] if rule.parts else [part]
-        if held := [f"${name_latex(word)}$" for word in names(*fixed)[:8]]:
+        inside = {self.variable, *(word for inner in rule.parts for word in names(inner))}
+        if held := [f"${name_latex(word)}$" for word in names(part) if word not in inside][:8]:
             fate = "that factor stays as it is" if rule.parts else "this part does not change"
             return f"{listing(held)} {'is' if len(held) == 1 else 'are'} held constant, so {fate}."
         return _LAWS[rule.title]

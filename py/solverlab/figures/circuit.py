@@ -67,6 +67,8 @@ def _pitch(room: float, least: float) -> float:
 def wire(plan: Plan, source: int, target: int) -> tuple[Floats, Floats]:
     """A smooth curve from one card to another, with a gap at its end."""
     points = np.array([plan.at(spot) for spot in plan.layers.wires[source, target]])
+    if not plan.upright:
+        points[[0, -1], 0] += plan.width(source) / 2 - 2, 2 - plan.width(target) / 2
     even = np.linspace(0, 1, len(_EASE))
     blend = np.column_stack((_EASE, even) if plan.upright else (even, _EASE))
     curve = (points[:-1, None] + np.diff(points, axis=0)[:, None] * blend).reshape(-1, 2)

@@ -214,7 +214,7 @@ class Scanner:
                 return self.token("FUNCTION", SPELLINGS[part.text.lower()])
             case "number":
                 return next(self.read_number(part.text))
-            case "constant" if part.text in "eE":
+            case _ if part in {("constant", "e"), ("constant", "E"), ("letter", "e")}:
                 return self.token("EULER")._replace(tree=E)
             case "constant":
                 return self.token("NUMBER")._replace(tree=PI)

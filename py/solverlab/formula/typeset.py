@@ -111,7 +111,7 @@ def _combine(part: Node, args: list[Math], done: Mapping[Node, Math]) -> Math:
         case "div":
             return Math(rf"\frac{{{args[0].text}}}{{{args[1].text}}}", Level.FRACTION, tall=True)
         case "pow":
-            return _power(part, args[0], _exponent(part.args[1], args[1]))
+            return _power(part, args[0], _exponent(part.args[1], done))
     return _function(part, args, done)
 
 
@@ -159,10 +159,17 @@ def _between(before: Math, after: Math) -> str:
     return r"\," if spaced else " "
 
 
-def _exponent(tree: Node, exponent: Math) -> Math:
-    """A fraction such as 1/3 is easier to read on one line when it is raised."""
-    found = re.fullmatch(r"(-?)\\frac\{(-?\w+)\}\{(\w+)\}", exponent.text[:40])
-    return Math("{}{}/{}".format(*found.groups())) if found and tree.depth < 3 else exponent
+def _exponent(tree: Node, done: Mapping[Node, Math]) -> Math:
+    """A fraction such as 1/3 or −x²/2 is easier to read on one line when it is raised."""
+    sign, fraction = ("-", tree.args[0]) if tree.op == "neg" else ("", tree)
+    if tree.op == "number" and r"\frac" in done[tree].text:
+        return Math(str(tree.exact))
+    if fraction.op != "div":
+        return done[tree]
+    top = done[fraction.args[0]].at(Level.PRODUCT if sign else Level.SIGNED)
+    bottom = done[fraction.args[1]].at(Level.POWER)
+    inline = f"{sign}{top.text}/{bottom.text}"
+    return Math(inline) if len(inline) < 60 and r"\frac" not in inline else done[tree]
 
 
 def _power(part: Node, base: Math, exponent: Math) -> Math:
@@ -180,7 +187,7 @@ def _function(part: Node, args: list[Math], done: Mapping[Node, Math]) -> Math:
     if "#" in form:
         return Math(form.replace("#", inner.text), tall=inner.tall or "sqrt" in form)
     if part.op == "exp":
-        exponent = _exponent(part.args[0], done[part.args[0]])
+        exponent = _exponent(part.args[0], done)
         if len(exponent.text) < 80 and r"\frac" not in exponent.text:
             return Math(f"e^{{{exponent.text}}}", Level.POWER, tall=True)
     if len(args) > 1:

@@ -52,6 +52,7 @@ def test_sentences():
         "right. It has a derivative everywhere else."
     )
     assert "undefined for x ≤ 0" in sl.differentiate("ln x").smoothness().sentence()
+    assert "x = π/2 and 3π/2," in sl.differentiate("tan x").smoothness((0, 5)).sentence()
     assert "may be other" in sl.differentiate("|sin(1/x)|").smoothness().sentence()
 
 

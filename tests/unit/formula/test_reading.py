@@ -21,6 +21,7 @@ PRODUCTS = {
     "a(x-1)": "a*(x - 1)",
     "mx + kt + abx": "m*x + k*t + a*b*x",
     "xsinx": "x*sin(x)",
+    "ex + xe^2": "e*x + x*e^2",
     "sinxcosx": "sin(x)*cos(x)",
     "ae^(bx) + xe^x": "a*e^(b*x) + x*e^x",
     "Asin(wt) + bcos(x)": "A*sin(w*t) + b*cos(x)",

@@ -3,8 +3,10 @@
 import math
 
 from solverlab.calculus import MOST_ORDER, main_variable
+from solverlab.calculus.places import edges
 from solverlab.errors import InputError
 from solverlab.formula import Expression, scalar_function
+from solverlab.formula.tree import Node
 from solverlab.notation import count
 from solverlab.settings import Choice, Number, Text
 from solverlab.tools.differentiate.field import SLICES, plane_of
@@ -15,7 +17,7 @@ from solverlab.tools.start import point_text, read_point
 ORDER = Number("order", "Order", 1, slider=(1, 5), limits=(1, MOST_ORDER), whole=True)
 VIEWS = ("view", "secant-view", "field-view", "graph-view")
 
-# With no point in the link, every variable has the first of these that gives the function a value.
+# With no point in the link, every variable has the first of these that avoids corners and gaps.
 _USUAL = (1.0, 0.5, 2.0, -1.0, 10.0, -10.0, 1000.0)
 
 
@@ -43,11 +45,10 @@ def ask_variables(page: Page, region: Region, function: Expression) -> tuple[str
     for key in ("by", "then"):
         _forget_unless(page, key, len(letters) > 1 and page.link.params.get(key) in options)
     by = Choice("by", "With respect to", main_variable(function), options)
-    row = region.group(row=True)
-    variable = row.ask(by, resets=VIEWS) if len(letters) > 1 else page.link.read(by)
+    variable = region.ask(by, resets=VIEWS) if len(letters) > 1 else page.link.read(by)
     then = "-"
     if len(letters) > 1:
-        then = row.ask(Choice("then", "and then to", "-", {"-": "none"} | options), resets=VIEWS)
+        then = region.ask(Choice("then", "And then to", "-", {"-": "none"} | options), resets=VIEWS)
     variables = (variable,) * int(region.ask(ORDER, resets=["view", "secant-view"]))
     variables += (then,) * (then != "-")
     if len(variables) > MOST_ORDER:
@@ -58,8 +59,7 @@ def ask_variables(page: Page, region: Region, function: Expression) -> tuple[str
 def ask_point(page: Page, region: Region, function: Expression, variable: str) -> dict[str, float]:
     """The point, once any drag of it is taken in."""
     letters = letters_of(function)
-    f = scalar_function(function.tree, letters)
-    usual = next((at for at in _USUAL if math.isfinite(f(*[at] * len(letters)))), 1.0)
+    usual = page.memory.recall(_usual, function.tree, letters)
     label = f"At {', '.join(letters)}" if len(letters) <= 4 else "At the point"
     setting = Text("at", label, point_text([usual] * len(letters)))
     try:
@@ -74,15 +74,25 @@ def ask_point(page: Page, region: Region, function: Expression, variable: str) -
     return dict(zip(letters, at, strict=True))
 
 
+def _usual(tree: Node, letters: tuple[str, ...]) -> float:
+    compute = scalar_function([tree, *edges(tree)], letters)
+    results = {at: compute(*[at] * len(letters)) for at in _USUAL}
+    defined = [at for at, (height, *_) in results.items() if math.isfinite(height)]
+    clear = [at for at in defined if all(abs(margin) > 1e-9 for margin in results[at][1:])]
+    return (*clear, *defined, _USUAL[0])[0]
+
+
 def _moved(page: Page, letters: tuple[str, ...], variable: str) -> dict[str, float]:
-    moves = page.moves("tangent") + page.moves("secant")
-    moved = {variable: move.x for move in moves if move.handle != "gap"}
+    # For each figure, the variables that its axes stand for.
+    axes: dict[str, tuple[str, ...]] = {"tangent": (variable,), "secant": (variable,)}
     if len(letters) > 1:
         plane = plane_of(letters, variable)
-        for move in page.moves("field"):
-            moved |= {plane[0]: move.x, plane[1]: move.y}
-        for figure, letter in zip(SLICES, plane, strict=True):
-            moved |= {letter: move.x for move in page.moves(figure)}
+        axes |= {"field": plane, SLICES[0]: plane[:1], SLICES[1]: plane[1:]}
+    moved: dict[str, float] = {}
+    for figure, along in axes.items():
+        for move in page.moves(figure):
+            if move.handle != "gap":
+                moved.update(zip(along, (move.x, move.y), strict=False))
     return moved
 
 

@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from solverlab.calculus.places import edges
 from solverlab.figures.pen import Pen
+from solverlab.figures.sampling import sampled
 from solverlab.figures.theme import Color
 from solverlab.figures.window import Floats, Span
 from solverlab.formula import array_function
@@ -27,6 +29,13 @@ class Cut(NamedTuple):
         height, values = compute(x, *self.held.values())
         return np.where(np.isnan(height), np.nan, values)
 
+    def is_smooth(self, lows: Floats, highs: Floats) -> NDArray[np.bool_]:
+        from solverlab.formula.interval import interval_function
+
+        held = [np.full((2, *lows.shape), at) for at in self.held.values()]
+        bounds = interval_function(self.tree, [self.variable, *self.held])
+        return bounds((lows, highs), *held).smooth
+
 
 def reach_around(x: float) -> Span:
     """The range to show for a point: about the origin, unless the point is far from it."""
@@ -38,38 +47,30 @@ def reach_around(x: float) -> Span:
 def across(cut: Cut, x: float) -> Span:
     """The range to show, less most of any side on which the function is undefined."""
     grid = reach_around(x).grid(161)
-    return Span.around([*grid[np.isfinite(cut.values(grid))], x], 0.0 if _full(cut, grid) else 0.14)
-
-
-def _full(cut: Cut, grid: Floats) -> bool:
-    return bool(np.isfinite(cut.values(grid[[0, -1]])).all())
+    defined = np.isfinite(cut.values(grid))
+    if (defined[0] and defined[-1]) or not defined.any():
+        return reach_around(x)
+    return Span.around([*grid[defined], x], 0.14)
 
 
 def upward(cuts: Sequence[Cut], span: Span, x: float) -> Span:
     """A range that shows zero and the curves near x well, and as much of the rest as fits."""
-    grid = span.grid(240)
+    grid = np.append(span.grid(240), x)
     values = np.array([cut.values(grid) for cut in cuts])
-    near = values[:, np.abs(grid - x) < span.size / 6]
-    near = np.sort(near[np.abs(near) < 1e290])
-    here = [float(cut.values(np.array(x))) for cut in cuts]
-    trim = len(near) // 12
-    core = Span.around([0, *here, *near[trim : len(near) - trim]], 0.7)
-    return Span.around([0, *here, *values[(values >= core.low) & (values <= core.high)]], 0.1)
+    sizes = np.where(np.isfinite(values), np.abs(values), 0)
+    near = np.sort(sizes[:, np.abs(grid - x) < span.size / 6], axis=None)
+    limit = 4 * float(max(sizes[:, -1].max(), near[2 * len(near) // 3]))
+    has_hill = sizes[:, [0, -2]].max() < sizes.max() / 2 and not edges(cuts[0].function)
+    if has_hill or sizes.max() < 2 * limit or not limit:
+        limit = math.inf
+    return Span.around([0, *values[sizes <= limit]], 0.1)
 
 
-def draw_cut(pen: Pen, cut: Cut, color: Color, width: float = 2.2) -> None:
+def draw_cut(pen: Pen, cut: Cut, color: Color) -> None:
     """The curve, with a gap at each pole and jump."""
     x = pen.window.x.grid(round(2 * pen.box.width))
-    y = cut.values(x)
-    if edges(cut.tree):
-        from solverlab.formula.interval import interval_function
-
-        boxes = [np.full((2, len(x) - 1), at) for at in cut.held.values()]
-        bounds = interval_function(cut.tree, [cut.variable, *cut.held])((x[:-1], x[1:]), *boxes)
-        steep = np.abs(np.diff(y)) > 3 * pen.window.y.size / pen.box.height
-        gaps = np.flatnonzero(~bounds.smooth & steep) + 1
-        x, y = np.insert(x, gaps, np.nan), np.insert(y, gaps, np.nan)
-    pen.line(x, np.clip(y, *pen.window.y.part(-50, 50)[:2]), color, width=width)
+    x, y = sampled(x, cut.values, cut.is_smooth) if edges(cut.tree) else (x, cut.values(x))
+    pen.line(x, np.clip(y, *pen.window.y.part(-50, 50)[:2]), color, width=2.2)
 
 
 def draw_axes(pen: Pen) -> None:

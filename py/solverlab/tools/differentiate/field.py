@@ -15,7 +15,6 @@ from solverlab.notation import point, short
 from solverlab.tools.differentiate import curves
 from solverlab.tools.differentiate.curves import Cut
 from solverlab.tools.differentiate.scene import Scene
-from solverlab.tools.differentiate.tangent import draw_cuts
 from solverlab.tools.page import Page, Show
 
 SLICES = ("first-slice", "second-slice")
@@ -37,7 +36,7 @@ def plane_of(letters: tuple[str, ...], variable: str) -> tuple[str, str]:
 def show_field(page: Page, scene: Scene, slopes: dict[str, float]) -> Show:
     """`slopes` is the gradient at the point."""
     plane = plane_of(scene.letters, scene.variable)
-    if sheet := page.figure("field", "The gradient field", aspect=0.46):
+    if sheet := page.figure("field", "The gradient field", aspect=0.6):
         _draw_field(page, sheet, scene, plane, [slopes[letter] for letter in plane])
         yield sheet
     for name, letter, color in zip(SLICES, plane, _COLORS, strict=True):
@@ -46,6 +45,7 @@ def show_field(page: Page, scene: Scene, slopes: dict[str, float]) -> Show:
             yield sheet
 
 
+@np.errstate(all="ignore")
 def _draw_field(
     page: Page, sheet: Sheet, scene: Scene, plane: tuple[str, str], slopes: list[float]
 ) -> None:
@@ -58,15 +58,19 @@ def _draw_field(
     sheet.level(y, _COLORS[0], dashed=True)
     sheet.upright(x, _COLORS[1], dashed=True)
     unit = np.array([sheet.window.x.size / sheet.box.width, sheet.window.y.size / sheet.box.height])
+    curves.draw_point(sheet, x, y, "ink")
     if math.isfinite(sum(slopes)) and any(slopes):
-        across, up = _GRADIENT_PIXELS * np.array(slopes) / np.hypot(*(slopes / unit))
+        across, up = (
+            min(_GRADIENT_PIXELS, sheet.box.height / 4)
+            * np.array(slopes)
+            / np.hypot(*(slopes / unit))
+        )
         sheet.arrow((x, y), (x + across, y), _COLORS[0], width=2.4)
         sheet.arrow((x, y), (x, y + up), _COLORS[1], width=2.4)
         sheet.arrow((x, y), (x + across, y + up), "ink", width=2.8)
     sheet.key("gradient, pointing uphill", "ink")
     for letter, color in zip(plane, _COLORS, strict=True):
         sheet.key(scene.name([letter]), color)
-    curves.draw_point(sheet, x, y, "ink")
     sheet.handle("point", x, y, "The point")
     sheet.taps = True
     sheet.hint = "Click or drag to move the point."
@@ -109,7 +113,7 @@ def _draw_slice(
         f"Along {letter}, with {next(iter(cut.held)) if len(cut.held) == 1 else 'the rest'} held"
     )
     page.frame(sheet, Frame(Window(span, curves.upward([cut], span, x)), letter, title=title))
-    sheet.backdrop(draw_cuts, [])
+    curves.draw_axes(sheet)
     # The curve changes with every move of the point, so it is no part of the backdrop.
     curves.draw_cut(sheet, cut, "ink")
     height = scene.value(tree)

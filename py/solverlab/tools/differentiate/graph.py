@@ -68,7 +68,8 @@ def show_graph(page: Page, scene: Scene) -> Show:
         page.side.say(f"There is no graph to show: this function {fault}.", tone="note")
         return
     playing = Playing(gates, flow(gates, scene.point), page.player(last_step(gates)))
-    if sheet := page.figure("graph", "The expression graph", aspect=0.56):
+    aspect = 0.56 if page.request.widths["main"] > 500 else 1.25  # On a phone it runs downward.
+    if sheet := page.figure("graph", "The expression graph", aspect=aspect):
         _draw(page, sheet, playing)
         yield sheet
     if page.link.offers("reading", "The numbers at the point"):
@@ -176,10 +177,8 @@ def _backward(playing: Playing, index: int) -> list[str]:
         sides = dict.fromkeys([rate(user, index), local, tex(playing.slope(user, index), 4)])
         lines.append(" = ".join(sides))
     paths = [rf"{rate(-1, user)}\,{rate(user, index)}" for user in shown]
-    products = [
-        rf"{tex(gradients[user], 4, wrap=True)} \cdot {tex(playing.slope(user, index), 4, wrap=True)}"
-        for user in shown
-    ]
+    factors = [(gradients[user], playing.slope(user, index)) for user in shown]
+    products = [r" \cdot ".join(tex(x, 4, wrap=True) for x in pair) for pair in factors]
     chain = [" + ".join(paths + more), " + ".join(products + more), tex(gradients[index], 4)]
-    body = r" \\[2pt] &= ".join(chain)
+    body = r" \\[5pt] &= ".join(chain)
     return [*lines, rf"\begin{{aligned}} {rate(-1, index)} &= {body} \end{{aligned}}"]

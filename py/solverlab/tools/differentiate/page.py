@@ -1,30 +1,29 @@
 """The Differentiate page, from top to bottom."""
 
-import math
-
-from solverlab.calculus.places import Kind, edges
-from solverlab.calculus.result import Derivative, along, differentiate_tree, is_linear
+from solverlab.calculus.places import Kind
+from solverlab.calculus.result import Derivative, differentiate_tree
 from solverlab.calculus.steps import abridged
 from solverlab.errors import InputError
 from solverlab.figures.theme import THEMES
-from solverlab.formula import Expression, parse_function, scalar_function
+from solverlab.formula import parse_function
 from solverlab.formula.tree import Node
 from solverlab.formula.typeset import latex, name_latex
-from solverlab.notation import point, short, tex
+from solverlab.notation import short, tex
 from solverlab.outcomes import Outcome, Verdict
 from solverlab.settings import Switch, Text
 from solverlab.tools import blocks
 from solverlab.tools.differentiate import asking
 from solverlab.tools.differentiate.field import show_field
+from solverlab.tools.differentiate.remarks import describe
 from solverlab.tools.differentiate.scene import Scene, noun
 from solverlab.tools.differentiate.tabs import show_tabs
 from solverlab.tools.differentiate.tangent import show_tangent
 from solverlab.tools.differentiate.working import equalities
-from solverlab.tools.page import READY, Page, Show
+from solverlab.tools.page import Page, Show
 from solverlab.tools.region import Region
 from solverlab.work import Work
 
-FUNCTION = Text("f", "Function", "x sin(2x)", "A function, such as x^2 sin x")
+FUNCTION = Text("f", "Function", "x e^(-x^2/4)", "A function, such as x^2 sin x")
 ATTEMPT = Text("check", "Check my answer", "", "Your derivative, in any form")
 PRACTICE = Switch("practice", "Hide the derivative until mine is right", False)
 
@@ -45,18 +44,18 @@ def show(page: Page) -> Show:
 
     practice = Region(page.link)
     _mark_attempt(page, practice, scene)
-    slopes = yield from _gradient(page, scene, figure)
+    partials = yield from _partials(page, scene, figure)
+    slopes = {letter: partial.at(**at) for letter, partial in partials.items()}
     page.facts |= {"value": scene.value(function.tree), "slope": scene.slope}
     page.facts |= {f"slope_{letter}": slope for letter, slope in slopes.items()}
     reading = page.side.group()
     yield from _show_figure(page, scene, figure, slopes)
     if page.shows_answer and page.link.offers("reading", "The numbers at the point"):
         _read_point(reading, scene, slopes)
-    answer = page.memory.recall(_answer, derivative.tree)
-    page.answer.add(equalities(scene.latex(variables), answer))
+    _announce(page, scene, partials)
     page.side.add(*practice.blocks)
     show_tabs(page, scene, figure, THEMES[page.request.theme].color(3))
-    yield from _describe(page, scene)
+    yield from describe(page, scene)
 
 
 def _differentiate(function: Node, variables: tuple[str, ...]) -> Work[Derivative]:
@@ -67,18 +66,24 @@ def _differentiate(function: Node, variables: tuple[str, ...]) -> Work[Derivativ
         raise
 
 
-def _answer(slope: Node) -> str:
-    return abridged(slope, most=_MOST_IN_HEADLINE).text
-
-
-def _gradient(page: Page, scene: Scene, figure: str) -> Work[dict[str, float]]:
-    slopes = {}
+def _partials(page: Page, scene: Scene, figure: str) -> Work[dict[str, Derivative]]:
+    partials, tree = {}, scene.function.tree
     for letter in scene.letters if figure == "gradient" else ():
-        partial = yield from page.memory.work(
-            _differentiate, scene.function.tree, (letter,), slot=letter
+        partials[letter] = yield from page.memory.work(_differentiate, tree, (letter,), slot=letter)
+    return partials
+
+
+def _announce(page: Page, scene: Scene, partials: dict[str, Derivative]) -> None:
+    """The derivative and, beside a first one, the rest of a short gradient."""
+    shown = [scene.derivative]
+    if len(scene.derivative.stages) == 1 and len(partials) <= 3:
+        shown += [partial for letter, partial in partials.items() if letter != scene.variable]
+    row = page.answer.group(row=True)
+    for index, derivative in enumerate(shown):
+        written = page.memory.recall(
+            abridged, derivative.tree, None, _MOST_IN_HEADLINE, slot=f"{index}"
         )
-        slopes[letter] = partial.at(**scene.point)
-    return slopes
+        row.add(equalities(scene.latex(derivative.variables), written.text))
 
 
 def _show_figure(page: Page, scene: Scene, figure: str, slopes: dict[str, float]) -> Show:
@@ -123,38 +128,3 @@ def _mark_attempt(page: Page, region: Region, scene: Scene) -> None:
     page.facts["right"] = right
     if page.shows_answer and region.ask(PRACTICE) and not right:
         page.shows_answer = False
-
-
-def _describe(page: Page, scene: Scene) -> Show:
-    """Say whether the function is linear, and where it has no derivative."""
-    if not page.shows_answer:
-        return
-    memory, function, variables = page.memory, scene.function, scene.derivative.variables
-    if memory.finished(is_linear, function.tree) is None:
-        yield READY
-    linear = yield from memory.work(is_linear, function.tree)
-    shape = ("a straight line", "a plane", "flat")[min(len(scene.letters), 3) - 1]
-    spans = [blocks.badge("Linear" if linear else "Not linear"), f" Its graph is {shape}." * linear]
-    if len(set(variables)) == 1:
-        # A sentence that names its own point stays true, so it can wait for the end of a drag.
-        last = memory.notes.get("held for smoothness", {})
-        held = last if page.held and last.keys() == scene.held().keys() else scene.held()
-        memory.notes["held for smoothness"] = held
-        sentence = yield from memory.work(_smoothness, function, variables, held)
-        spans.append(f" {sentence}")
-    page.answer.say(*spans, tone="note")
-
-
-def _smoothness(
-    function: Expression, variables: tuple[str, ...], held: dict[str, float]
-) -> Work[str]:
-    at_zero = scalar_function(function.tree, function.names)(*[0.0] * len(function.names))
-    if not edges(function.tree) and math.isfinite(at_zero):
-        return f"It has a {noun(len(variables))} everywhere."
-    from solverlab.calculus.smoothness import smoothness
-
-    found = yield from smoothness(
-        along(function.tree, variables[0], held), variables[0], len(variables)
-    )
-    lead = f"Along {variables[0]}, with {point(held)}: " if held else ""
-    return lead + found.sentence(function.head, noun(len(variables)))

@@ -61,8 +61,12 @@ def show_secant(page: Page, scene: Scene) -> Show:
 def _draw_secant(page: Page, sheet: Sheet, scene: Scene, h: float, slope: float) -> None:
     x, cut = scene.x, cut_of(scene)
     span = Span.around([x - 0.9 * max(1, abs(x) / 4), x + 1.5 * max(1, abs(x) / 4)], 0)
-    values = np.sort(cut.values(span.grid(100)))
-    heights = Span.around(values[np.isfinite(values)][3:-3], 0.16)
+    values = cut.values(span.grid(100))
+    values = values[np.abs(values) < 1e300]
+    # Leave out the heights of a pole, which would flatten the rest.
+    offsets = np.abs(values - scene.value(scene.curve))
+    usual = np.sort(offsets)[len(offsets) // 2 :][:1]
+    heights = Span.around(values[~(offsets > 6 * usual.sum()) | (not usual.any())], 0.1)
     page.frame(sheet, Frame(Window(span, heights), scene.variable), "secant-view")
     sheet.backdrop(draw_cuts, [(cut, "ink")])
     here, ahead = scene.value(scene.curve), scene.value(scene.curve, x + h)
@@ -113,7 +117,7 @@ def _error_curves(backdrop: Backdrop, gaps: Span, errors: Floats) -> None:
     (bottom, top, _), left = backdrop.window.y, backdrop.window.x.low
     backdrop.fill((left, best, best, left), (bottom, bottom, top, top), "faint", alpha=0.16)
     if backdrop.window.x.fraction(best) > 0.36:
-        place = math.sqrt(left) * math.sqrt(best), backdrop.window.y.at(0.96)
+        place = math.sqrt(left) * math.sqrt(best), backdrop.window.y.at(0.06)
         backdrop.label(*place, "rounding takes over", "muted", scale=0.95)
     backdrop.line(h, errors[1], CENTRAL_COLOR, width=1.5)
     backdrop.line(h, errors[0], SECANT_COLOR, width=2)
@@ -126,5 +130,5 @@ def _explain(page: Page, scene: Scene, h: float, slope: float) -> None:
     if scene.x + h == scene.x:
         page.side.say("This gap is lost in rounding: the two points are one float.", tone="note")
     elif math.isfinite(slope - scene.slope):
-        error = short(abs(slope - scene.slope), 2)
+        error = short(abs(slope - scene.slope), 3)
         page.side.say(f"The secant's slope is off by {error}.", tone="note")

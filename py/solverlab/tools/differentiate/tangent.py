@@ -8,7 +8,7 @@ from solverlab.figures.frame import Frame
 from solverlab.figures.sheet import Backdrop, Sheet
 from solverlab.figures.theme import Color
 from solverlab.figures.window import Window
-from solverlab.notation import short
+from solverlab.notation import point, short
 from solverlab.tools.differentiate import curves
 from solverlab.tools.differentiate.curves import Cut
 from solverlab.tools.differentiate.scene import SLOPE_COLOR, TANGENT_COLOR, Scene
@@ -32,13 +32,11 @@ def show_tangent(page: Page, scene: Scene) -> Show:
     height = scene.value(scene.curve)
     if page.shows_answer and math.isfinite(scene.slope):
         _draw_reading(sheet, scene, height)
-    draw_tangent(sheet, scene, height)
+    slope = f", with slope {short(scene.slope, 4)}" if page.shows_answer else ""
+    draw_tangent(sheet, scene, height, f"tangent{slope}")
     offer_point(sheet, scene, height)
-    sheet.hint = "Drag the point along the curve. Drag elsewhere to pan."
-    slope = f" Its slope is {short(scene.slope, 4)}." if page.shows_answer else ""
-    sheet.description = (
-        f"The curve of {scene.curve_name}, at {scene.variable} = {short(scene.x)}.{slope}"
-    )
+    sheet.hint = "Drag the point along the curve."
+    sheet.description = f"The curve of {scene.curve_name} at {point(scene.point)}{slope}."
     yield sheet
 
 
@@ -57,12 +55,12 @@ def draw_cuts(backdrop: Backdrop, cuts: Sequence[tuple[Cut, Color]]) -> None:
         curves.draw_cut(backdrop, cut, color)
 
 
-def draw_tangent(sheet: Sheet, scene: Scene, height: float) -> None:
+def draw_tangent(sheet: Sheet, scene: Scene, height: float, label: str = "tangent") -> None:
     """The tangent or, where there is none, what stands in its way."""
     at, place = (scene.x, height), scene.place
     if place.kind == Kind.SMOOTH:
         curves.draw_ray(sheet, at, scene.slope, TANGENT_COLOR)
-        sheet.key("tangent", TANGENT_COLOR)
+        sheet.key(label, TANGENT_COLOR)
     elif place.order == len(scene.derivative.stages) and place.kind == Kind.CORNER:
         curves.draw_ray(sheet, at, place.left, TANGENT_COLOR, (-90, 90), dashed=True)
         curves.draw_ray(sheet, at, place.right, TANGENT_COLOR, (-90, 90), dashed=True)
@@ -89,6 +87,3 @@ def _draw_reading(sheet: Sheet, scene: Scene, height: float) -> None:
     x, slope = scene.x, scene.slope
     sheet.line((x, x), (height, slope), "faint", width=1.2, dashed=True)
     sheet.dots(x, slope, SLOPE_COLOR, size=9)
-    ahead = scene.value(scene.derivative.tree, x + sheet.window.x.size / 40)
-    offset = (10, -13 if ahead > slope else 13)  # On the side that the curve leaves free.
-    sheet.label(x, slope, f"slope {short(slope, 3)}", SLOPE_COLOR, offset=offset, align="left")
