@@ -17,7 +17,7 @@ def _length(key: str, label: str, default: float, slider: tuple[float, float]) -
     return Number(key, label, default, slider=slider, limits=(0, 1e300), log=True)
 
 
-_BETA = _share("beta", "Momentum β", 0.9)
+_BETA = _share("beta", "Inertia β", 0.9)
 
 _ALL = (
     Method(
@@ -34,7 +34,7 @@ _ALL = (
     ),
     Method(
         "line-search",
-        "Descent with line search",
+        "Line search",
         curvature.line_search,
         (),
         color=7,
@@ -149,7 +149,7 @@ _ALL = (
         marker=11,
         explain=explanations.split_search,
         arrows=arrows.trial,
-        summary="Goes on while the value improves, else halves the step and turns round.",
+        summary="Goes on while the value improves, else halves the step and turns around.",
         searches=True,
     ),
     Method(

@@ -12,7 +12,7 @@ from solverlab.methods.bounds import Bounds
 def split_search(
     cost: Function, x: Vector, bounds: Bounds, step: float, smallest_step: float
 ) -> Iterator[Step]:
-    """Go on while the value improves. Otherwise halve the step and turn round."""
+    """Go on while the value improves. Otherwise halve the step and turn around."""
     value = cost(x)
     while abs(step) > smallest_step:
         trial = bounds.clip(x + step)

@@ -76,7 +76,7 @@ class Basins:
         """The middle of each cell, row by row."""
         rows, columns = self.labels.shape
         middles = self.window.x.grid(2 * columns + 1)[1::2], self.window.y.grid(2 * rows + 1)[1::2]
-        starts = np.tile(np.array(self.plane.through), (rows * columns, 1))
+        starts = np.tile(np.array(self.plane.through, dtype=float), (rows * columns, 1))
         for axis, grid in zip(self.plane.axes, np.meshgrid(*middles), strict=False):
             starts[:, axis] = grid.ravel()
         return starts
@@ -100,7 +100,8 @@ class Basins:
             if labels[members[cell]] != ELSEWHERE or cell in self._tried:
                 continue
             self._tried.add(cell)
-            found = yield from polish(self.plane.problem, tuple(ends[members[cell]].tolist()))
+            start = np.round(ends[members[cell]] / self.near, 2) * self.near
+            found = yield from polish(self.plane.problem, tuple(start.tolist()))
             if found.outcome is Outcome.CONVERGED and not self._is_known(found):
                 self.minima.append(found)
                 self._claim(len(self.minima) - 1, ends, values, labels)
@@ -108,7 +109,7 @@ class Basins:
         return labels
 
     def _middle(self) -> Floats:
-        middle = np.array(self.plane.through)
+        middle = np.array(self.plane.through, dtype=float)
         middle[list(self.plane.axes)] = [span.at(0.5) for span in self.window][
             : len(self.plane.axes)
         ]

@@ -103,7 +103,7 @@ def _draw_arrows(sheet: Sheet, arrows: list[Arrow], *, magnify: bool) -> None:
         power = 10.0 ** math.floor(math.log10(most))
         factor = max(size * power for size in (1, 2, 5) if size * power <= most * 1.0001)
     for (label, tail, way), color, length in zip(arrows, ("ink", "accent"), lengths, strict=False):
-        if 0 < length < math.inf and np.isfinite(tail).all():
+        if 0 < length < 1e6 and np.isfinite(tail).all():
             start = origin + factor * (tail - origin)
             sheet.arrow(start, start + factor * way, color)
             sheet.key(label + f", enlarged {factor:,.0f}×" * (factor > 1), color)

@@ -18,7 +18,7 @@ from solverlab.tools.minimize.answer import Answer
 from solverlab.tools.minimize.plots import draw_landscape, draw_values
 from solverlab.tools.minimize.problem import Problem, read_function, read_limits, typeset
 from solverlab.tools.minimize.scene import Plane, Scene
-from solverlab.tools.page import READY, Page, Show, Signal
+from solverlab.tools.page import READY, Page, Show, Signal, Slot
 from solverlab.tools.race import Entrant, Race
 from solverlab.tools.region import Region
 from solverlab.tools.run_tabs import show_run_tabs
@@ -36,6 +36,7 @@ THROUGH = Choice(
     {"minimum": "The answer", "start": "The start", "step": "This step"},
 )
 _PLOTS = {"function": "Contours", "surface": "3-D", "basins": "Starts", "rates": "Rates"}
+_ASPECTS = {"main": 0.27, "side": 0.5}
 _REDRAW_SECONDS = 0.25
 
 
@@ -165,7 +166,14 @@ def _present(
     if sheet := _main_sheet(page):
         filling = _draw(page, sheet, scene, setup.plot)
         yield sheet
-    if sheet := page.figure("values", "The value against the step", "side", aspect=0.5):
+    # The cards of a long race would push this figure out of sight.
+    slot: Slot = "main" if len(race.entrants) > 2 else "side"
+    if "squares" in page.link and (sheet := page.figure("squares", "The squares", "side", 0.7)):
+        from solverlab.tools.minimize.squares import draw_squares
+
+        draw_squares(page, sheet, scene)
+        yield sheet
+    if sheet := page.figure("values", "The value against the step", slot, _ASPECTS[slot]):
         draw_values(page, sheet, scene, setup.against)
         yield sheet
     race.announce()

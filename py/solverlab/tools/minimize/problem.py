@@ -75,7 +75,7 @@ def read_limits(text: str, names: Sequence[str]) -> Limits:
     typed = text.replace(MINUS, "-").replace("≤", "<").replace("≥", ">")
     typed = re.sub(r"([<>])=", r"\1", typed)
     # A comma also ends a part if the part is plainly complete.
-    whole = r"(?<=[\])])\s*,(?=\s*[\[(])|,(?=[^,;]*[<>:=])|\sand\s"
+    whole = r"(?<=[\])])\s*,(?=\s*[\[(])|,(?=[^,;]*(?:[<>:=∈]|\sin\b|\sfrom\b))|\sand\s"
     parts = [part.strip() for part in re.split(f";|{whole}", typed) if part.strip()]
     read = [_read_part(part) for part in parts]
     if read and not any(name for name, _ in read):

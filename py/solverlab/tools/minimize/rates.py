@@ -70,7 +70,10 @@ def draw_rates(page: Page, sheet: Sheet, scene: Scene, entrant: Entrant) -> Rate
     best = problem.objective().f(np.array(scene.minima[0])) if scene.minima else np.nan
     gap = problem.objective().f(np.array(scene.start)) - best
     if len(problem.names) > 1 and 1e-280 < gap < 1e280:
-        up, label = Span(1e-13 * gap, 100 * gap, log=True), f"final value, from the {problem.goal}"
+        up, label = (
+            Span(1e-13 * gap, 100 * gap, log=True),
+            f"gap in value left to the {problem.goal}",
+        )
     page.frame(sheet, Frame(Window(across, up), "rate", label, grid=False), "rates")
     others = {key: value for key, value in entrant.settings.items() if key != "rate"}
     rates = page.memory.recall(Rates, entrant.method, others, problem, scene.start, sheet.window.x)

@@ -48,7 +48,7 @@ def _survey(plane: Plane, window: Window) -> Relief:
     costs = np.sort(costs[abs(costs) < 1e300])
     if not len(costs):
         return Relief(plane, window, 0, 1, None)
-    best, low, middle, worst = (float(costs[int(q * (len(costs) - 1))]) for q in (0, 0.03, 0.5, 1))
+    best, low, middle, worst = (float(costs[int(q * (len(costs) - 1))]) for q in (0, 0.12, 0.5, 1))
     # Steep walls would flatten the valley that matters.
     steep = middle - best < 0.12 * (worst - best) and low > best
     return Relief(plane, window, best, worst, low - best if steep else None)

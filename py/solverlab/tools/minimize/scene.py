@@ -76,6 +76,8 @@ class Scene(NamedTuple):
         low, high = anchors.min(axis=0), anchors.max(axis=0)
         sizes = abs(anchors).max(axis=0)
         reach = float((high - low).max()) or 2 * float(sizes.max()) or 2.0
+        # A start beside the minimum should not hide the rest of an everyday function.
+        reach = max(reach, min(15 * reach, 1.5 * float(sizes.max()), 2.5))
         # A variable whose numbers are all tiny beside the other's has units of its own.
         margin = 0.55 * np.where((sizes > 0) & (sizes < reach / 200) & (high > low), sizes, reach)
         if len(axes) == 1 and len(self.minima) == 1:  # Show the far side of the valley too.
