@@ -1,0 +1,96 @@
+"""A lesson's live figures: each is run, and what the lesson claims about it is checked."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from solverlab.errors import InputError
+from solverlab.outcomes import Outcome
+from solverlab.tools.goals import Condition, Known
+from solverlab_site.lessons.blocks import FigureBlock, split_changes
+from solverlab_site.lessons.mistakes import Mistakes, choices
+from solverlab_site.lessons.trials import Trial, trial
+from solverlab_site.prebuilt import Preset
+
+# The widths that web/styles/lesson.css gives a tool's figures on a laptop, in each layout.
+_WIDTHS = {
+    "beside": {"main": 620, "side": 308},
+    "stacked": {"main": 860, "side": 340},
+    "column": {"main": 640, "side": 340},
+}
+
+
+@dataclass
+class Figure:
+    """A block whose tool has run. `goal` is set if it is an exercise."""
+
+    block: FigureBlock
+    trial: Trial
+    goal: str = ""
+
+    @property
+    def layout(self) -> str:
+        """Where the controls go: beside one figure, under a pair, or in the text's column."""
+        slots = self.trial.page.figures.values()
+        if "half" in slots:
+            return "stacked"
+        return "beside" if "side" in slots or self.trial.page.side.blocks else "column"
+
+    @property
+    def preset(self) -> Preset:
+        widths = [_WIDTHS[self.layout]]
+        return Preset(self.block.tool, self.block.params, widths, self.goal, 420, 1.5)
+
+    def changed(self, changes: Mapping[str, str]) -> Trial:
+        """The figure run with some keys changed."""
+        run = trial(self.block.tool, self.block.params | dict(changes)) if changes else self.trial
+        for key in changes:
+            check_key(key, run)
+        return run
+
+
+def run_figure(block: FigureBlock, mistakes: Mistakes) -> Figure | None:
+    """The figure, or None if its tool refuses it."""
+    try:
+        figure = Figure(block, trial(block.tool, block.params))
+    except InputError as error:
+        mistakes.add(block.written.get(error.key or "", block.place), str(error))
+        return None
+    for key, place in block.written.items():
+        with mistakes.at(place):
+            if key in {"show", "hide"}:
+                _check_parts(block.params[key].split(","), figure.trial)
+            elif key in block.params:
+                check_key(key, figure.trial)
+    for text, place in block.directions["expect"]:
+        with mistakes.at(place):
+            claim, changes = split_changes(text)
+            require(claim, figure.changed(changes).known, "The figure is not as expected")
+    return figure
+
+
+def check_key(key: str, run: Trial) -> None:
+    if key not in run.keys:
+        raise InputError(f"The key “{key}” does nothing in this figure. {choices(key, run.keys)}")
+
+
+def _check_parts(names: Iterable[str], run: Trial) -> None:
+    parts = {name for part in run.page.link.parts for name in (part, part.rpartition(".")[2])}
+    for name in filter(None, names):
+        if name not in parts:
+            raise InputError(f"This figure has no part “{name}”. {choices(name, parts)}")
+
+
+def require(claim: str, known: Known, complaint: str) -> None:
+    """Raise InputError unless a condition holds."""
+    condition = Condition.read(claim)
+    if condition.sides[0] == "outcome" and (word := condition.sides[1]) not in set(Outcome):
+        raise InputError(f"“{word}” is not an outcome. {choices(word, Outcome)}")
+    try:
+        holds, now = condition.test(known)
+    except InputError as error:
+        names = ", ".join(sorted(known.keys() - {"show", "hide"}))
+        raise InputError(
+            f"“{claim}” cannot be worked out. {error} The names are: {names}."
+        ) from None
+    if not holds:
+        raise InputError(f"{complaint}: “{claim}” is false, since the run gives {now}.")
