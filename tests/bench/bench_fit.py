@@ -133,6 +133,15 @@ def linear(sets):
     print_table("NIST linear", ("Routine", "Mean digits", "Worst digits"), rows)
 
 
+def worked_example():
+    examples = json.loads((REFERENCE / "worked-examples.json").read_text())
+    (example,) = (each for each in examples if each["name"] == "least squares")
+    x, y = zip(*example["data"], strict=True)
+    found = sl.fit(example["problem"], {"x": x, "y": y}).parameters
+    rows = [(p, found[p], f"{abs(found[p] - example[p]):.0e}") for p in "kb"]
+    print_table("The worked least-squares example", ("Parameter", "`sl.fit`", "Difference"), rows)
+
+
 def decay_text(count):
     x = np.linspace(0, 10, count)
     y = 3 * np.exp(-x / 2) + 1 + np.random.default_rng(0).normal(0, 0.1, count)
@@ -199,6 +208,26 @@ def open_file(page, folder, count):
     return (page.evaluate(last, "frame") - page.evaluate(last, "chosen")) / 1e3
 
 
+WHOLE_PAGE = """
+import pyodide_js
+from solverlab.tools.attachments import ATTACHMENTS
+from solverlab.tools.request import Request
+from solverlab.tools.session import Session
+ATTACHMENTS["0/data.csv"] = data.encode()
+replies = Session().reply(Request("fit", {"f": "y = a exp(-x/b) + c", "open": "0/data.csv"}))
+assert any([reply and "Best fit to 1,000,000" in reply[0] for reply in replies])
+pyodide_js._module.HEAP8.length
+"""
+
+
+def memory_in_browser():
+    with browser_python("chromium") as run:
+        size = run(
+            WHOLE_PAGE, decay_text(1_000_000)
+        )  # The heap never shrinks, so this is its peak.
+    print_table("Python's memory in the browser", ("Rows", "MB"), [("1,000,000", size // 10**6)])
+
+
 def main():
     warnings.simplefilter("ignore")
     sets = json.loads((REFERENCE / "fits.json").read_text())
@@ -210,9 +239,11 @@ def main():
     linear([s for s in sets if s["kind"] == "linear"])
     generated = [generate(family, seed, 200) for family in FAMILIES for seed in range(1000, 1003)]
     without_start("Generated problems at random scales, no start", generated)
+    worked_example()
     large()
     in_browsers(goals)
     large_in_browser()
+    memory_in_browser()
 
 
 if __name__ == "__main__":

@@ -91,6 +91,10 @@ def test_ways_to_type_a_model(model):
     assert sl.fit(model, {"x": X, "y": 2 * X + 1}).parameters == pytest.approx({"a": 2, "b": 1})
 
 
+def test_x_and_y_stand_for_the_only_two_columns():
+    assert sl.fit("y = a x", {"time": X, "mass": 2 * X}).equation == "mass = 2*time"
+
+
 def test_a_built_in_model_avoids_the_names_of_columns():
     assert sl.fit("line", {"k": X, "b": 2 * X + 1}).parameters == pytest.approx({"k1": 2, "b1": 1})
 

@@ -23,7 +23,7 @@ def draw_points(
 
 
 def _draw_crowd(pen: Pen, x: Floats, y: Floats, color: Color) -> None:
-    pen.dots(x, y, color, size=4 if len(x) < 3000 else 2, alpha=0.55 if len(x) < 3000 else 0.3)
+    pen.dots(x, y, color, size=4 if len(x) < 3000 else 2, alpha=0.55 if len(x) < 3000 else 0.16)
 
 
 def draw_segments(

@@ -21,9 +21,10 @@ def mini_batch_descent(
     growth: float,
 ) -> Iterator[Step]:
     """Step down the slope of a few random rows, taking ever more so that the noise dies away."""
+    every = np.arange(rows)
     while True:
         batch_size = min(batch_size, rows)
-        chosen = rng.choice(rows, int(batch_size), replace=False, shuffle=False)
+        chosen = rng.choice(rows, int(batch_size), replace=False) if batch_size < rows else every
         g = gradient_on(x, chosen)
         yield Step(x, gradient=g, rows=len(chosen))
         x = x - rate * g

@@ -27,7 +27,7 @@ def descend(
         yield None
         here, before = ends[:, active], rss[active]
         # Remembering past slopes keeps a parameter from flying off as its effect fades (Moré).
-        scales = np.maximum(scales / 2, squares(block[:-1]))
+        scales = np.clip(squares(block[:-1]), scales / 2, 1e290)
         trial, _ = _step(projection, here, block, damping * scales)
         _, after, trial_block = projection.state(trial, rows, slopes=True)
         if projection.waves:

@@ -139,7 +139,8 @@ class _Draw:
             return
         if uses(base, self.open) and not uses(base, self.columns):
             self.size(exponent, None)
-            self.aim(base, np.exp(self.plain() / self.measure(self.value(exponent), True)))
+            if uses(base, self.open):  # Unless the exponent shared them all.
+                self.aim(base, np.exp(self.plain() / self.measure(self.value(exponent), True)))
         self.size(base, None)
         self.argument("exp", exponent, want if base is E else None)
 

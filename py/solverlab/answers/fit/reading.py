@@ -55,11 +55,13 @@ def read_model(
     """The model's sides and names. It is a formula, or the name of a built-in model.
 
     Parameters that are `mentioned` elsewhere are kept whole, so that xc is not read as x times c.
-    `aliases` are further names for columns.
+    `aliases` are further names for columns: by default, x and y for a table's only two.
     """
     columns = [column for column in columns if isinstance(column, str)]
     if not columns:
         raise InputError("The table has no named columns.")
+    if aliases is None and len(columns) == 2 and not {"x", "y", "X", "Y"} & set(columns):
+        aliases = dict(zip("xy", columns, strict=True))
     real = {alias: name(column) for alias, column in (aliases or {}).items()}
     listed, columns = columns, [*columns, *real]
     if built_in := MODELS.get(model.strip().lower()):
@@ -116,6 +118,7 @@ def left_inverse(left: Node) -> Node | None:
     return isolate(left, measured[0]) if len(measured) == 1 and not loses_sign(left) else None
 
 
+@np.errstate(all="ignore")
 def pose(
     statement: Statement,
     table: Columns,
