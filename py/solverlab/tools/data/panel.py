@@ -30,7 +30,7 @@ _AUTOMATIC = {"": "Automatic"}
 _READING = (
     Choice(
         "separator",
-        "Between columns",
+        "Separator",
         "",
         _AUTOMATIC
         | {
@@ -51,7 +51,7 @@ _READING = (
         "",
         _AUTOMATIC | {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
     ),
-    Choice("header", "Column names", "", _AUTOMATIC | {"yes": "In the first row", "no": "None"}),
+    Choice("header", "Header", "", _AUTOMATIC | {"yes": "In the first row", "no": "None"}),
 )
 
 
