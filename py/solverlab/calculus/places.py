@@ -10,6 +10,12 @@ from solverlab.formula.functions import FUNCTIONS
 from solverlab.formula.tree import PI, Node, call, div, mul, number, sub, walk
 from solverlab.notation import short
 
+_ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+
+
+def noun(order: int) -> str:
+    return "derivative" if order == 1 else f"{_ORDINALS[order - 2]} derivative"
+
 
 class Kind(StrEnum):
     SMOOTH = "smooth"

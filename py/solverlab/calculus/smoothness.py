@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solverlab.answers.solve import Solution, find_roots
-from solverlab.calculus.places import Kind, Place, edges, examine
+from solverlab.calculus.places import Kind, Place, edges, examine, noun
 from solverlab.formula.interval import interval_function
 from solverlab.formula.tree import Node, depends, names, walk
 from solverlab.notation import MINUS, count, listing, short
@@ -29,13 +29,14 @@ class Smoothness(NamedTuple):
     """
 
     variable: str
+    order: int
     places: tuple[Place, ...]
     gaps: tuple[tuple[float, float], ...]
     between: tuple[float, float]
     complete: bool
     dotted: bool = False  # Whether gaps hold lone points with a value, as x^x has at −1.
 
-    def sentence(self, head: str = "f", noun: str = "derivative") -> str:
+    def sentence(self, head: str = "f") -> str:
         low, high = self.between
         searched = f" between {short(low)} and {short(high)}" if math.isfinite(low) else ""
         apart = ", apart from lone points" if self.dotted else ""
@@ -44,11 +45,13 @@ class Smoothness(NamedTuple):
         spans = [self._span(*gap) for gap in self.gaps[:_MOST_LISTED]]
         spans += ["more"] * (len(self.gaps) > len(spans))
         found = [f"{head} is undefined for {listing(spans)}{apart}."] if spans else []
-        found += self._place_sentences(head, noun)
+        found += self._place_sentences(head)
         if not self.complete:
-            found.append(f"There may be {'other ' * bool(found)}places with no {noun}.")
+            found.append(f"There may be {'other ' * bool(found)}places with no {noun(self.order)}.")
             return " ".join(found)
-        return " ".join([*found, f"It has a {noun} everywhere{' else' * bool(found)}{searched}."])
+        return " ".join(
+            [*found, f"The {noun(self.order)} exists everywhere{' else' * bool(found)}{searched}."]
+        )
 
     def _span(self, low: float, high: float) -> str:
         holes = {place.x for place in self.places if place.kind == Kind.UNDEFINED}
@@ -57,7 +60,7 @@ class Smoothness(NamedTuple):
             return f"{self.variable} {'≥' if low in holes else '>'} {_spot(low)}"
         return under if math.isinf(low) else f"{_spot(low)} {'≤' if low in holes else '<'} {under}"
 
-    def _place_sentences(self, head: str, noun: str) -> list[str]:
+    def _place_sentences(self, head: str) -> list[str]:
         by_reason: dict[str, list[float]] = {}
         ends = {end for gap in self.gaps for end in gap}
         for place in sorted(self.places, key=lambda place: abs(place.x)):
@@ -67,9 +70,11 @@ class Smoothness(NamedTuple):
         for reason, points in list(by_reason.items())[:_MOST_REASONS]:
             listed = [_spot(x) for x in sorted(points[:_MOST_LISTED])]
             listed += [count(len(points) - len(listed), "more point")] * (len(points) > len(listed))
-            sentences.append(f"No {noun} at {self.variable} = {listing(listed)}, where {reason}.")
+            sentences.append(
+                f"No {noun(self.order)} at {self.variable} = {listing(listed)}, where {reason}."
+            )
         if more := sum(map(len, list(by_reason.values())[_MOST_REASONS:])):
-            sentences.append(f"It has none at {count(more, 'more point')}.")
+            sentences.append(f"There is none at {count(more, 'more point')}.")
         return sentences
 
 
@@ -115,7 +120,7 @@ def smoothness(
         and not (place.kind == Kind.UNDEFINED and any(a < place.x < b for a, b in gaps))
     ]
     dotted = any(p.op == "pow" and p.args[1].mask and not p.args[0].value > 0 for p in walk(tree))
-    return Smoothness(variable, tuple(rough), tuple(gaps), between, complete, dotted)
+    return Smoothness(variable, order, tuple(rough), tuple(gaps), between, complete, dotted)
 
 
 def _suspects(

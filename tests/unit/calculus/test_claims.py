@@ -49,7 +49,7 @@ def test_places_that_repeat():
 def test_sentences():
     assert sl.differentiate("|x|").smoothness().sentence() == (
         "No derivative at x = 0, where f has a corner, with slope −1 on the left and 1 on the "
-        "right. It has a derivative everywhere else."
+        "right. The derivative exists everywhere else."
     )
     assert "undefined for x ≤ 0" in sl.differentiate("ln x").smoothness().sentence()
     assert "x = π/2 and 3π/2," in sl.differentiate("tan x").smoothness((0, 5)).sentence()

@@ -1,5 +1,6 @@
 // A derivation: each step's rule beside its math, indented under the step that it serves.
 
+import { useEffect, useRef } from "preact/hooks";
 import { Tex } from "../Tex.jsx";
 import { Spans } from "./Spans.jsx";
 
@@ -26,8 +27,14 @@ export function Working({ block }) {
 
 /** Equal formulas, wrapped at the equals signs. @param {{block: {sides: string[]}}} props */
 export function Equalities({ block }) {
+  const root = useRef(/** @type {HTMLDivElement | null} */ (null));
+  // A derivation has many lines, so only those that scroll take a tab stop.
+  useEffect(() => {
+    const line = root.current;
+    if (line) line.tabIndex = line.scrollWidth > line.clientWidth ? 0 : -1;
+  }, [block.sides]);
   return (
-    <div class="equalities" tabIndex={0}>
+    <div class="equalities" ref={root}>
       {block.sides.map((side, index) => (
         <Tex latex={index === 0 ? side : `{} = ${side}`} large />
       ))}

@@ -82,8 +82,9 @@ def _field(backdrop: Backdrop, tree: Node, plane: tuple[str, str], held: dict[st
     (across, up), box, letters = backdrop.window, backdrop.box, (*plane, *held)
     x, y = across.grid(round(box.width / _GRID_PIXELS)), up.grid(round(box.height / _GRID_PIXELS))
     draw_contours(backdrop, array_function(tree, letters)(x[None, :], y[:, None], *held.values()))
+    # An even number of columns keeps arrows off the middle, where a tip or a pole often is.
     x, y = np.meshgrid(
-        across.grid(2 * round(box.width / _FIELD_PIXELS) + 1)[1::2],
+        across.grid(4 * round(box.width / _FIELD_PIXELS / 2) + 1)[1::2],
         up.grid(2 * round(box.height / _FIELD_PIXELS) + 1)[1::2],
     )
     height, *slopes = array_function([tree, *gradient(tree, plane)], letters)(x, y, *held.values())

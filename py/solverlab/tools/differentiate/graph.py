@@ -25,6 +25,7 @@ from solverlab.work import finish
 
 _MOST_GATES = 80
 _MOST_PATHS = 4
+_SPARE_PIXELS = 24  # The margins of the outer cards, which can be cut off.
 _FORWARD, _BACKWARD = TANGENT_COLOR, SLOPE_COLOR
 _SIGNS = {"*": "·", "-": "−", "`": "", "sigmoid": "σ", "sqrt": "√", "pi": "π"}
 
@@ -61,15 +62,17 @@ def graph_table(scene: Scene) -> Listing:
 
 def show_graph(page: Page, scene: Scene) -> Show:
     gates = page.memory.recall(circuit, scene.function.tree, scene.function.head)
+    aspect = 0.56 if page.request.widths["main"] > 500 else 1.25  # On a phone it runs downward.
+    sheet = page.figure("graph", "The expression graph", aspect=aspect)
     if not 0 < len(gates) <= _MOST_GATES:
-        fault = (
-            f"has {len(gates)} nodes, and {_MOST_GATES} can be drawn" if gates else "is constant"
-        )
-        page.side.say(f"There is no graph to show: this function {fault}.", tone="note")
+        if sheet:
+            too_many = f"Too large to draw: {len(gates)} nodes, of {_MOST_GATES} at most."
+            sheet.description = too_many if gates else "A constant has no graph."
+            sheet.label(0.5, 0.5, sheet.description, "muted")
+            yield sheet
         return
     playing = Playing(gates, flow(gates, scene.point), page.player(last_step(gates)))
-    aspect = 0.56 if page.request.widths["main"] > 500 else 1.25  # On a phone it runs downward.
-    if sheet := page.figure("graph", "The expression graph", aspect=aspect):
+    if sheet:
         _draw(page, sheet, playing)
         yield sheet
     if page.link.offers("reading", "The numbers at the point"):
@@ -95,7 +98,9 @@ def _draw(page: Page, sheet: Sheet, playing: Playing) -> None:
     gates, active, (values, _, gradients) = playing.gates, playing.active, playing.numbers
     plan = page.memory.recall(_plan, gates, sheet.size)
     spans = map(_following, plan.center(active or 0), plan.extent, sheet.size)
-    overflows = any(needs > has + 1 for needs, has in zip(plan.extent, sheet.size, strict=True))
+    overflows = any(
+        needs > has + _SPARE_PIXELS for needs, has in zip(plan.extent, sheet.size, strict=True)
+    )
     page.frame(sheet, Frame(Window(*spans), bare=True), "graph-view" if overflows else None)
     sheet.backdrop(_cards, plan)
     color = _BACKWARD if playing.sloped else _FORWARD
@@ -121,7 +126,7 @@ def _draw(page: Page, sheet: Sheet, playing: Playing) -> None:
 
 def _following(center: float, extent: float, size: int) -> Span:
     """`size` pixels of the graph. If there is more, it follows the center by half-screens."""
-    slack = max(extent - size, 0) / 2
+    slack = (extent - size) / 2 if extent > size + _SPARE_PIXELS else 0
     middle = min(max(round(2 * center / size) * size / 2, -slack), slack)
     return Span(middle - size / 2, middle + size / 2)
 

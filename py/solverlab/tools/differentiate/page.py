@@ -1,6 +1,6 @@
 """The Differentiate page, from top to bottom."""
 
-from solverlab.calculus.places import Kind
+from solverlab.calculus.places import Kind, noun
 from solverlab.calculus.result import Derivative, differentiate_tree
 from solverlab.calculus.steps import abridged
 from solverlab.errors import InputError
@@ -15,7 +15,7 @@ from solverlab.tools import blocks
 from solverlab.tools.differentiate import asking
 from solverlab.tools.differentiate.field import show_field
 from solverlab.tools.differentiate.remarks import describe
-from solverlab.tools.differentiate.scene import Scene, noun
+from solverlab.tools.differentiate.scene import Scene
 from solverlab.tools.differentiate.tabs import show_tabs
 from solverlab.tools.differentiate.tangent import show_tangent
 from solverlab.tools.differentiate.working import equalities
@@ -115,7 +115,8 @@ def _read_point(region: Region, scene: Scene, slopes: dict[str, float]) -> None:
 
 def _mark_attempt(page: Page, region: Region, scene: Scene) -> None:
     """Check the reader's own derivative. A half-typed one must not hold up the rest of the page."""
-    attempt, right = region.ask(ATTEMPT), False
+    label = f"{ATTEMPT.label} for {scene.slope_name}" if scene.held() else ATTEMPT.label
+    attempt, right = region.ask(ATTEMPT, label=label), False
     try:
         if attempt.strip():
             check = page.memory.recall(Derivative.check, scene.derivative, attempt)

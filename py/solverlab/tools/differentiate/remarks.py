@@ -2,7 +2,7 @@
 
 import math
 
-from solverlab.calculus.places import edges
+from solverlab.calculus.places import edges, noun
 from solverlab.calculus.result import along, is_linear
 from solverlab.calculus.steps import abridged
 from solverlab.formula import Expression, scalar_function
@@ -10,7 +10,7 @@ from solverlab.formula.tree import depends
 from solverlab.notation import point
 from solverlab.tools import blocks
 from solverlab.tools.blocks import Span
-from solverlab.tools.differentiate.scene import Scene, noun
+from solverlab.tools.differentiate.scene import Scene
 from solverlab.tools.page import READY, Page, Show
 from solverlab.work import Work
 
@@ -50,17 +50,17 @@ def _smoothness(
     tree, variable, order = function.tree, variables[0], len(variables)
     at_zero = scalar_function(tree, function.names)(*[0.0] * len(function.names))
     if not edges(tree) and math.isfinite(at_zero):
-        return [f" It has a {noun(order)} everywhere."]
+        return [f" The {noun(order)} exists everywhere."]
     # Imported late: it brings the root finder, which smooth functions never need.
     from solverlab.calculus.smoothness import reachable_edges, smoothness
 
     found = yield from smoothness(along(tree, variable, held), variable, order)
-    sentence = found.sentence(function.head, noun(order))
+    sentence = found.sentence(function.head)
     if not held:
         return [f" {sentence}"]
-    spans: list[Span] = [f" Along {variable}, with {point(held)}: {sentence}"]
+    spans: list[Span] = [f" Along the line {point(held)}: {sentence}"]
     if 0 < len(suspects := reachable_edges(tree, variable)) <= _MOST_EDGES:
         equations = (f"{abridged(edge, most=30).text} = 0" for edge in suspects)
-        spans += [f" Within the domain of {function.head}, it can fail only where "]
+        spans += [f" Off that line, in the domain of {function.head}, it can fail only where "]
         spans += [blocks.math(r" \text{ or } ".join(equations)), "."]
     return spans

@@ -14,7 +14,6 @@ from solverlab.formula.typeset import name_latex
 SLOPE_COLOR, TANGENT_COLOR, SECANT_COLOR, CENTRAL_COLOR = 0, 1, 2, 3
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 
 class Scene:
@@ -66,10 +65,6 @@ class Scene:
             rf"\partial {name_latex(word)}{_power(n)}" for word, n in _runs(variables)
         )
         return rf"\frac{{\partial{_power(order)} {head}}}{{{under}}}"
-
-
-def noun(order: int) -> str:
-    return "derivative" if order == 1 else f"{_ORDINALS[order - 2]} derivative"
 
 
 def _runs(variables: Sequence[str]) -> list[tuple[str, int]]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from solverlab.calculus import Derivative
+from solverlab.calculus.places import noun
 from solverlab.calculus.steps import Step, steps
 from solverlab.formula.typeset import name_latex
 from solverlab.tools.blocks import Block, Span, heading, math, paragraph
-from solverlab.tools.differentiate.scene import noun
 
 _MOST_STEPS = 80
 _MATH = re.compile(r"(?<!\\)\$")
