@@ -1,8 +1,8 @@
 """A figure's axes: limits, ticks, labels and the room that they take."""
 
 import math
-from functools import cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 from matplotlib import font_manager, rcParams
 from matplotlib.axes import Axes
@@ -94,7 +94,14 @@ def apply_frame(axes: Axes, frame: Frame, size: tuple[int, int], theme: Theme) -
     _label_axis(axes.yaxis, ticks(y, _tick_count(height, 62)), frame.y_label, theme)
     axes.xaxis.set_label_coords(0.5, -26 / box.height)
     axes.yaxis.set_label_coords((17 - box.left) / box.width, 0.5)
-    axes.tick_params(labelcolor=theme.muted, grid_color=theme.grid, gridOn=frame.grid)
+    style: dict[str, Any] = {
+        "labelcolor": theme.muted,
+        "grid_color": theme.grid,
+        "gridOn": frame.grid,
+    }
+    # Restyling every tick takes as long as drawing it.
+    if not style.items() <= axes.xaxis.get_tick_params().items():
+        axes.tick_params(**style)
 
 
 def _label_axis(axis: Axis, marks: tuple[list[float], list[str]], label: str, theme: Theme) -> None:
@@ -109,6 +116,7 @@ def _tick_count(length: float, spacing: float) -> int:
     return max(2, round(length / spacing))
 
 
+@lru_cache(maxsize=64)
 def ticks(span: Span, count: int, *, whole: bool = False) -> tuple[list[float], list[str]]:
     """Round values in the span and their labels, in plain text: mathtext is slow to load."""
     if span.log and span.high > 100 * span.low:
@@ -127,7 +135,9 @@ def ticks(span: Span, count: int, *, whole: bool = False) -> tuple[list[float], 
 
 def _round_values(span: Span, count: int, *, whole: bool) -> list[float]:
     locator = MaxNLocator(count, steps=[1, 2, 5, 10], integer=whole)
-    values = [float(value) for value in locator.tick_values(span.low, span.high)]
+    # The locator takes a range near the smallest floats for an empty one.
+    unit = 1e-200 if span.size < 1e-200 else 1.0
+    values = [unit * float(v) for v in locator.tick_values(span.low / unit, span.high / unit)]
     # The locator's zero can be off by a rounding error, which would print as 1e-17.
     return [0.0 if abs(v) < 1e-9 * span.size else v for v in values if span.holds(v)]
 

@@ -7,7 +7,6 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from solverlab.figures.frame import Frame
 from solverlab.figures.sheet import Sheet
 from solverlab.figures.theme import THEMES
-from solverlab.figures.window import Window
 from solverlab.formula import Note
 from solverlab.settings import Number, Text
 from solverlab.tools import gestures
@@ -136,7 +135,7 @@ class Page:
         if key is not None and key in self.link:
             window = gestures.read_window(key, self.link.params[key], frame.window)
             frame = frame._replace(window=window)
-        elif self.held and last is not None and _alike(last, frame):
+        elif self.held and last is not None and last[1:] == frame[1:]:  # All but the window.
             frame = last
         self.memory.notes[f"frame of {sheet.name}"] = frame
         sheet.set_frame(frame)
@@ -186,12 +185,3 @@ class Page:
         from solverlab.tools.goals import assess
 
         return assess(self.request.goal, self.facts, self.link.params)
-
-
-def _alike(one: Frame, other: Frame) -> bool:
-    """Whether two frames differ in nothing but their ranges."""
-    return one[1:] == other[1:] and _scales(one.window) == _scales(other.window)
-
-
-def _scales(window: Window) -> tuple[bool, bool]:
-    return window.x.log, window.y.log
