@@ -56,7 +56,7 @@ def test_the_surface_turns_and_the_maps_fill_in(page, site):
     assert picture(page, FIGURE) != before
 
     show(page, "Starts")
-    expect(figure(page).get_by_text("ends at x =")).to_have_count(4)
+    expect(figure(page).get_by_text("ends near x =")).to_have_count(4)
 
     show(page, "Rates")
     expect(figure(page).get_by_text("diverged", exact=True)).to_be_visible()

@@ -56,6 +56,13 @@ def test_adaptive_methods_weigh_past_gradients_as_published(method, top, bottom)
     assert run(method, rate=0.05, steps=20).points == pytest.approx(np.array(points))
 
 
+@pytest.mark.parametrize("name", [name for name in METHODS if METHODS[name].elementwise])
+def test_two_variables_take_exactly_the_steps_that_they_do_among_three(name):
+    given = {"bounds": {"y": (1.9, 3)}, "rate": 0.001, "steps": 50}
+    among = sl.run(name, f"{ROSENBROCK} + z^2", [*START, 0], **given)
+    assert run(name, **given).points.tolist() == among.points[:, :2].tolist()
+
+
 def test_newton_solves_with_scipys_hessian():
     points = run("newton").points
     for x, following in pairwise(points):

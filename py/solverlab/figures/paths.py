@@ -84,7 +84,7 @@ def value_span(series: Sequence[Floats], *, log: bool | None = None) -> Span:
 
 def draw_progress(pen: Pen, tracks: Sequence[Track], step: int | None) -> None:
     """Each run's values against its steps. On a log axis, a zero lies along the bottom."""
-    floor = pen.window.y.low if pen.window.y.log else -np.inf
+    floor = pen.window.y.at(0.025) if pen.window.y.log else -np.inf
     for track in tracks:
         shown = track._replace(y=np.maximum(track.y, floor))
         at = len(shown.x) - 1 if step is None else min(step, len(shown.x) - 1)

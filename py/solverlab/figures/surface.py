@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 
 from solverlab.figures.frame import Box, ticks
 from solverlab.figures.pen import Pen
-from solverlab.figures.sheet import Backdrop
 from solverlab.figures.theme import DARK, Color
 from solverlab.figures.window import Floats, Window
 
@@ -45,13 +44,13 @@ class Camera(NamedTuple):
         _, _, width, tall = self.box
         tilt = math.radians(abs(self.above))
         pixels = min(
-            (width - 70) / 1.42, (tall - 30) / (1.3 * math.sin(tilt) + _TALL * math.cos(tilt))
+            (width - 70) / 1.42, (tall - 30) / (1.38 * math.sin(tilt) + _TALL * math.cos(tilt))
         )
-        return np.array([0.5 + across * pixels / width, 0.53 + up * pixels / tall, near])
+        return np.array([0.5 + across * pixels / width, 0.515 + up * pixels / tall, near])
 
 
 def draw_surface(
-    pen: Backdrop, camera: Camera, heights: Floats, window: Window, labels: tuple[str, str]
+    pen: Pen, camera: Camera, heights: Floats, window: Window, labels: tuple[str, str]
 ) -> None:
     """The landscape over its floor. `heights` run from 0 to 1, with a row for each y."""
     _draw_floor(pen, camera, window, labels)

@@ -59,7 +59,7 @@ class Method:
 
     `explain` gives lines of LaTeX: the rule, then the rule with a step's numbers in it. A method
     that `searches` yields its best point so far, which may rest while the search goes on. One that
-    is `elementwise` can advance many runs at once, given a start in each row of `x`.
+    is `elementwise` uses only arithmetic operators on `x`, so it can advance many runs at once.
     """
 
     name: str

@@ -1,7 +1,7 @@
 """The one loop: it takes steps from any method, and owns the budget and the stop rules."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import chain, islice
 from time import perf_counter
 from typing import Any, Protocol
 
@@ -66,7 +66,7 @@ class _Source:
             steps, spent = self._draw(stride)
             if steps:
                 rows = slice(filled, filled + len(steps))
-                points[rows] = np.array([step.point for step in steps]).reshape(len(steps), -1)
+                points[rows] = _stacked([step.point for step in steps])
                 costs[rows], filled = spent, rows.stop
                 self.records.keep(steps)
             elapsed = perf_counter() - began
@@ -94,6 +94,13 @@ class _Source:
         if len(steps) < stride:
             self.ending = self.ending or Ending.RETURNED
         return steps, costs
+
+
+def _stacked(points: list[Any]) -> Array:
+    """Numbers, arrays or tuples as rows."""
+    if isinstance(points[0], tuple):  # numpy is slow to look inside a subclass of tuple.
+        return np.fromiter(chain.from_iterable(points), float).reshape(len(points), -1)
+    return np.array(points).reshape(len(points), -1)
 
 
 def run_method(

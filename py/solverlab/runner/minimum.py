@@ -13,8 +13,9 @@ from solverlab.methods.minimizers import ONE_VARIABLE_ONLY
 from solverlab.outcomes import Remedy, Verdict
 from solverlab.runner.loop import DEADLINE_SECONDS, LIMITS, run_method
 from solverlab.runner.minimum_causes import Cause, Diagnosis, Examination
+from solverlab.runner.minimum_pairs import in_pairs
 from solverlab.runner.minimum_site import Finding, Inspection, travel
-from solverlab.runner.objective import Objective
+from solverlab.runner.objective import FormulaObjective, Objective
 from solverlab.runner.result import Run
 from solverlab.runner.trace import Ending, Trace
 from solverlab.work import Work
@@ -37,6 +38,8 @@ def descend(
     settings = method.read(given or {}, LIMITS)
     bounds = bounds or Bounds.none(len(objective.names))
     problem = problem_for(method, objective, np.array(start, dtype=float, ndmin=1), bounds)
+    if method.elementwise and type(objective) is FormulaObjective and len(objective.names) == 2:
+        problem = in_pairs(problem, objective)
     judge = MinimumJudge(objective, bounds, method, settings)
     return run_method(method, problem, settings, judge, objective, seconds)
 
@@ -65,6 +68,7 @@ class MinimumJudge:
         self.bounds = bounds or Bounds.none(len(self.names))
         self.method, self.settings = method, dict(settings or {})
         self._searches = method is not None and method.searches
+        self._next_look = 2
         self._arrival: Finding | None = None
         self._diagnosis: Diagnosis | None = None
 
@@ -73,10 +77,11 @@ class MinimumJudge:
 
     def halt(self, points: Array, values: Array) -> int | None:
         x = points[-1]
-        if self._searches or len(points) < 2:
+        if self._searches or len(points) < self._next_look:
             return None
         if abs(x - points[-2]).max() > _CLOSE_ENOUGH * abs(x - points[0]).max():
             return None
+        self._next_look = len(points) * 5 // 4  # A look reads the whole run, so they grow rarer.
         finding = self._inspect(points, values, stopped=False)
         if finding.arrived and finding.minimum is not None:
             gaps = abs(points - finding.minimum)

@@ -217,9 +217,7 @@ class Examination:
             return self._runaway(self.values)
         if motion.is_wandering(self.points, self.values):
             cause = "the steps stay too long."
-            return self._overshooting(
-                Outcome.CYCLING, "Cycling with no pattern, so it never settles: ", cause
-            )
+            return self._overshooting(Outcome.CYCLING, "Cycling, so it never settles: ", cause)
         return None
 
     def _endless(self, outcome: Outcome, lead: str, *, searches: bool) -> Diagnosis | None:

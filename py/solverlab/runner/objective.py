@@ -130,8 +130,10 @@ class FormulaObjective(Objective):
         return exact.gradient(self.tree, self.names)
 
     @cached_property
-    def _slopes(self) -> Callable[..., Any]:
-        return scalar_function(self._partials, self._inputs)
+    def slopes(self) -> Callable[..., Any]:
+        """The gradient from plain floats to a tuple, and not counted."""
+        slopes, constants = scalar_function(self._partials, self._inputs), self._constants
+        return (lambda *x: slopes(*x, *constants)) if constants else slopes
 
     @cached_property
     def _curvatures(self) -> Callable[..., Any]:
@@ -145,7 +147,7 @@ class FormulaObjective(Objective):
 
     def gradient(self, x: Vector) -> Vector:
         self.evaluations += 1
-        return np.array(self._slopes(*(x.tolist() + self._constants)))
+        return np.array(self.slopes(*x.tolist()))
 
     def hessian(self, x: Vector) -> Array:
         self.evaluations += len(x)

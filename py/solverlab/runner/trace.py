@@ -67,7 +67,15 @@ class Records(Sequence[Step]):
             end = min(self._first + self._room, len(self))
             with np.errstate(all="ignore"):
                 self._kept = list(islice(self._replay(), self._first, end))
-        return self._kept[number - self._first]
+        return _with_arrays(self._kept[number - self._first])
+
+
+def _with_arrays(step: Step) -> Step:
+    """The step as its readers expect it, if it was taken on tuples for speed."""
+    if not isinstance(step.point, tuple):
+        return step
+    parts = {k: np.array(v) if isinstance(v, tuple) else v for k, v in step.parts.items()}
+    return Step(np.array(step.point), step.value, **parts)
 
 
 @dataclass

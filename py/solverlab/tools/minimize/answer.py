@@ -94,7 +94,8 @@ def tell_answer(
     if found.outcome is Outcome.CONVERGED and (found.proven or rival or answer.better):
         sentence = f"{'Global' if found.proven else 'Local'} {sentence[0].lower()}{sentence[1:]}"
     page.answer.say(sentence, *[" ", badge("Proven", "good")] * found.proven, tone="headline")
-    notes: list[Span] = ["Looking for a proof…"] if proving else [found.note] * bool(found.note)
+    note = "Looking for a proof…" if proving else found.note.replace("Proven: no", "No")
+    notes: list[Span] = [note] if note else []
     if rival or answer.better:
         notes += _elsewhere(problem, rival, found)
     if notes:

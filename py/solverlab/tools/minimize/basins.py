@@ -162,7 +162,7 @@ def draw_basins(page: Page, sheet: Sheet, scene: Scene, entrant: Entrant) -> Bas
             else f"{plane.problem.goal} {index + 1}"
         )
         where = "the valley floor" if minimum.kind is Kind.VALLEY else where
-        sheet.key(f"ends at {where}", _COLORS[index], "s")
+        sheet.key(f"ends near {where}", _COLORS[index], "s")
     if len(basins.minima) > _MOST_IN_KEY:
         sheet.key(f"and {len(basins.minima) - _MOST_IN_KEY} more", "surface", "s")
     if (basins.labels == RAN_AWAY).any():

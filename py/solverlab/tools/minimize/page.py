@@ -26,7 +26,7 @@ from solverlab.tools.start import Point, ask_start, point_text, usual_start
 from solverlab.work import Work
 
 FUNCTION = Text("f", "Function", "(1-x)^2 + 100(y-x^2)^2", "A function, such as x^2 + y^2")
-BOUNDS = Text("bounds", "Bounds", "", "none, or -3, 3")
+BOUNDS = Text("bounds", "Bounds", "", "optional, as in -3, 3")
 GOAL = Choice("goal", "Look for", "minimum", {"minimum": "Minimum", "maximum": "Maximum"})
 AGAINST = Choice("against", "Compare by", "steps", {"steps": "Steps", "evaluations": "Evaluations"})
 THROUGH = Choice(
@@ -35,7 +35,7 @@ THROUGH = Choice(
     "minimum",
     {"minimum": "The answer", "start": "The start", "step": "This step"},
 )
-_PLOTS = {"function": "Contours", "surface": "3-D", "basins": "Starts", "rates": "Rates"}
+_PLOTS = {"function": "2-D", "surface": "3-D", "basins": "Starts", "rates": "Rates"}
 _ASPECTS = {"main": 0.27, "side": 0.5}
 _REDRAW_SECONDS = 0.25
 
@@ -99,9 +99,10 @@ def _ask(page: Page) -> Setup:
     start = ask_start(page, side, names, usual, resets=["view"])
     limits = side.parse(BOUNDS, lambda text: read_limits(text, names), resets=["view"])
     start = tuple(min(max(x, low), high) for x, (low, high) in zip(start, limits, strict=True))
+    against = side.ask(AGAINST) if len(race.entrants) > 1 else None
     fold = race.ask_limits(side)
     problem = Problem(function, limits, fold.ask(GOAL, resets=["view"]) == "maximum")
-    against = (side if len(race.entrants) > 1 else fold).ask(AGAINST)
+    against = against or fold.ask(AGAINST)
     return Setup(problem, start, race, plot, axes, through, against)
 
 

@@ -53,16 +53,16 @@ def draw_landscape(page: Page, sheet: Sheet, scene: Scene) -> None:
 
 
 def draw_runs(sheet: Sheet, scene: Scene) -> None:
-    """The minima, and over them the paths, with the followed one on top."""
+    """The paths, with the followed one on top, and the minima."""
     axes, goal = scene.plane.axes, scene.problem.goal
-    for rank, minimum in enumerate(scene.minima if scene.shows_answer else ()):
-        color = "muted" if rank else "ink"
-        sheet.dots(*scene.plane.place(minimum), color, size=23, shape="*")
-        sheet.key(f"local {goal}" if rank else goal, color, "*")
     for each in sorted(scene.race.entrants, key=lambda each: each is scene.race.focus):
         up = each.run.points[:, axes[1]] if len(axes) > 1 else each.run.values
         path = track(each, each.run.points[:, axes[0]], up)
         draw_track(sheet, path, scene.step, width=2 if len(axes) > 1 else 1.5)
+    for rank, minimum in enumerate(scene.minima if scene.shows_answer else ()):
+        color = "muted" if rank else "ink"
+        sheet.dots(*scene.plane.place(minimum), color, size=18, shape="*")
+        sheet.key(f"local {goal}" if rank else goal, color, "*")
 
 
 def draw_start(sheet: Sheet, scene: Scene) -> None:

@@ -66,7 +66,10 @@ def draw_relief(page: Page, sheet: Sheet, scene: Scene) -> None:
     relief = page.memory.recall(_survey, scene.plane, window)
     heights = page.memory.recall(Relief.mesh, relief, size, slot=str(size))
     across, up = scene.plane.labels
-    sheet.backdrop(draw_surface, camera, heights, window, (across, up))
+    if size == _COARSE:  # Each frame differs, so a backdrop would be made only to be thrown away.
+        draw_surface(sheet, camera, heights, window, (across, up))
+    else:
+        sheet.backdrop(draw_surface, camera, heights, window, (across, up))
     axes = list(scene.plane.axes)
 
     def mark(at: Floats | tuple[float, ...]) -> tuple[float, float]:

@@ -51,8 +51,9 @@ def _draw(sheet: Sheet, sides: Sequence[float]) -> None:
     width, height = sheet.size
     shares = np.array(sides) / sum(sides)
     cuts = 8 + (width - 16) * np.cumsum([0, *shares])
-    sizes = shares * min(_TALLEST * height, 0.6 * width)
-    centers = width * (np.arange(len(sides)) + 0.5) / len(sides)
+    sizes = shares * min(_TALLEST * height, 0.55 * width)
+    gap = (width - sizes.sum()) / (len(sides) + 1)
+    centers = np.cumsum(sizes + gap) - sizes / 2
     wire, ground = _WIRE_HEIGHT * height, _GROUND * height
     for index, (side, size, center) in enumerate(zip(sides, sizes, centers, strict=True)):
         color = _COLORS[index]
