@@ -3,11 +3,15 @@
 import hashlib
 import os
 import shutil
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_cache_path
+
+UNUSED_SECONDS = 14 * 24 * 3600
 
 
 def root() -> Path:
@@ -41,7 +45,16 @@ def file(name: str, make: Callable[[], bytes]) -> Path:
     with lock(name):
         if not path.exists():
             write_whole(path, make())
+        path.touch()
     return path
+
+
+def prune(*folders: str) -> None:
+    """Delete what edits have left behind: the files here that no recent build has used."""
+    for path in (path for name in folders for path in (root() / name).glob("*")):
+        with suppress(FileNotFoundError):  # Another build may be pruning too.
+            if path.is_file() and time.time() - path.stat().st_mtime > UNUSED_SECONDS:
+                path.unlink()
 
 
 def folder(name: str, fill: Callable[[Path], None]) -> Path:

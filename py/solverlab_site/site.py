@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from solverlab_site import bundles, fonts, licenses, offline, publishing
+from solverlab_site import bundles, cache, fonts, licenses, offline, publishing
 from solverlab_site.assets import Assets
 from solverlab_site.paths import WEB
 from solverlab_site.runtime import write_runtime
@@ -42,3 +42,4 @@ def build(out: Path, lessons: Path | None = None) -> None:
         (built / "licenses.txt").write_text(licenses.text(), encoding="utf-8")
         offline.write_service_worker(built)
         publishing.publish(built, out)
+    cache.prune("deflate", "library", "parser", "traces", "views")

@@ -28,6 +28,7 @@ import { site } from "./site.js";
 // Silence is counted in ticks, not read off a clock, so a sleeping laptop loses no worker.
 const TICK_MS = 250;
 const PATIENCE_MS = { stopped: 1000, unanswered: 5000, slice: 20_000, boot: 90_000 };
+const MOST_IDLE_CRASHES = 2;
 const TOO_LONG = "Python stopped answering, so it was restarted. Try a smaller problem.";
 
 /** The page's one runtime. */
@@ -57,6 +58,7 @@ export class Runtime {
   /** The job that the worker last said it was working on. */
   #workingId = 0;
   #silentMs = 0;
+  #idleCrashes = 0;
   /** @type {ReturnType<typeof setInterval> | undefined} */
   #watchdog;
 
@@ -176,6 +178,7 @@ export class Runtime {
     if (news.type === "missing") this.#resumeWith(news.pack, job);
     if (news.type === "error") job.submission.onError?.(news.text);
     if (news.type === "done") {
+      this.#idleCrashes = 0;
       // If this fails, the job that needs the pack fetches it again and reports the failure.
       for (const pack of site().manifest.prefetch) this.#instance?.supply(pack).catch(() => {});
       job.submission.onDone?.();
@@ -222,7 +225,10 @@ export class Runtime {
    * @param {string} reason
    */
   #recover(reason) {
-    if (this.status.state !== "ready") {
+    // With no job to give up on, a worker that keeps crashing would be replaced forever.
+    if (!this.#sent.size) this.#idleCrashes += 1;
+    if (this.status.state !== "ready" || this.#idleCrashes > MOST_IDLE_CRASHES) {
+      this.#idleCrashes = 0;
       this.#discardWorker();
       this.#setStatus("failed", { reason });
       return;

@@ -129,6 +129,16 @@ def test_a_crash_of_the_interpreter_is_survived(fresh):
     assert run_python(fresh, "3") == 3
 
 
+def test_a_worker_that_keeps_crashing_is_not_replaced_forever(fresh):
+    fresh.evaluate("""() => new Promise((resolve) => {
+      const crash = () => workers.at(-1).dispatchEvent(new ErrorEvent("error", { message: "x" }));
+      runtime.subscribe(({ state }) => state === "ready" && setTimeout(crash));
+      runtime.subscribe(({ state }) => state === "failed" && resolve());
+      crash();
+    })""")
+    assert fresh.evaluate("[workers.length, runtime.status.reason]") == [3, "Python stopped: x"]
+
+
 def test_release_frees_the_worker_and_the_next_job_restarts_it(fresh):
     script = "runtime.attach('file', new Uint8Array([5])); runtime.release(); return runtime.status"
     assert play(fresh, script)["state"] == "idle"

@@ -1,3 +1,4 @@
+import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -35,6 +36,15 @@ def test_builds_at_the_same_time_make_a_file_once():
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda _: cache.file("a/b", make).read_bytes(), range(4)))
     assert (results, calls) == ([b"content"] * 4, [1])
+
+
+def test_pruning_keeps_what_is_still_in_use():
+    unused, used = (cache.file(f"packs/{name}", bytes) for name in ("unused", "used"))
+    for path in (unused, used):
+        os.utime(path, (0, 0))
+    cache.file("packs/used", bytes)
+    cache.prune("packs")
+    assert (unused.exists(), used.exists()) == (False, True)
 
 
 def test_a_download_with_the_wrong_hash_is_not_kept(tmp_path):
