@@ -92,7 +92,10 @@ def assess(goal: str, facts: Known, params: Mapping[str, str]) -> dict[str, Any]
 
 def _standing(text: str, known: Known) -> dict[str, Any]:
     try:
-        met, now = Condition.read(text).test(known)
+        condition = Condition.read(text)
+        met, now = condition.test(known)
     except InputError:  # With the reader's input, the view has no such fact.
-        met, now = False, ""
-    return {"met": bool(met), "now": now}
+        return {"met": False, "now": ""}
+    subject = known.get(condition.sides[0])
+    says_nothing_new = isinstance(subject, bool) or (met and isinstance(subject, str))
+    return {"met": bool(met), "now": "" if says_nothing_new else now}

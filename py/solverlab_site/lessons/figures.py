@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from solverlab.errors import InputError
 from solverlab.outcomes import Outcome
+from solverlab.tools.blocks import Block
 from solverlab.tools.goals import Condition, Known
 from solverlab_site.lessons.blocks import FigureBlock, split_changes
 from solverlab_site.lessons.mistakes import Mistakes, choices
@@ -12,11 +13,7 @@ from solverlab_site.lessons.trials import Trial, trial
 from solverlab_site.prebuilt import Preset
 
 # The widths that web/styles/lesson.css gives a tool's figures on a laptop, in each layout.
-_WIDTHS = {
-    "beside": {"main": 620, "side": 308},
-    "stacked": {"main": 860, "side": 340},
-    "column": {"main": 640, "side": 340},
-}
+_WIDTHS = {"beside": {"main": 675, "side": 333}, "column": {"main": 640, "side": 340}}
 
 
 @dataclass
@@ -29,11 +26,9 @@ class Figure:
 
     @property
     def layout(self) -> str:
-        """Where the controls go: beside one figure, under a pair, or in the text's column."""
-        slots = self.trial.page.figures.values()
-        if "half" in slots:
-            return "stacked"
-        return "beside" if "side" in slots or self.trial.page.side.blocks else "column"
+        """A figure with nothing beside it keeps to the text's column."""
+        page = self.trial.page
+        return "beside" if "side" in page.figures.values() or _fills(page.side.blocks) else "column"
 
     @property
     def preset(self) -> Preset:
@@ -46,6 +41,10 @@ class Figure:
         for key in changes:
             check_key(key, run)
         return run
+
+
+def _fills(blocks: Iterable[Block]) -> bool:
+    return any(block["kind"] != "group" or _fills(block["blocks"]) for block in blocks)
 
 
 def run_figure(block: FigureBlock, mistakes: Mistakes) -> Figure | None:

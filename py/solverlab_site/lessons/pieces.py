@@ -10,6 +10,7 @@ from solverlab_site.prebuilt import prebuild_all
 
 # Markdown replaces any NUL in its input, so no text can pass for a mark.
 _MARK = re.compile("\0(\\w+) (\\d+)\0")
+_PUNCTUATED = re.compile("\0math \\d+\0[.,;:?!)]+")
 
 
 class Pieces:
@@ -53,4 +54,5 @@ class Pieces:
 
     def filled(self, html: str) -> str:
         """Markup with each mark replaced by its piece."""
+        html = _PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', html)
         return _MARK.sub(lambda mark: self._html[mark[1]][int(mark[2])], html)
