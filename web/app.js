@@ -1,12 +1,10 @@
-import { reportActivity } from "./shell/activity.js";
+import { openLessonPage } from "./shell/lessonPage.js";
 import { startNavigation } from "./shell/navigation.js";
 import { openToolPage } from "./shell/toolPage.jsx";
 
 startNavigation(() => {
-  const tool = /** @type {HTMLElement | null} */ (document.querySelector(".tool-page .view"));
-  const page = tool
-    ? openToolPage(tool)
-    : { followLink() {}, beforeLeaving() {}, close: reportActivity([]) };
+  const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+  const page = main.matches(".tool-page") ? openToolPage(main) : openLessonPage(main);
   delete document.documentElement.dataset.linked;
   return page;
 });

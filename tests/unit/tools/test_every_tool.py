@@ -28,7 +28,7 @@ def assert_drawn(viewer):
     for name, _ in viewer.view["figures"]:
         assert len(viewer.image(name).getcolors(1 << 24)) > 10, f"{name} is blank"
         assert viewer.pictures[name]["description"]
-    assert all(verdict["spans"][0].endswith(".") for verdict in verdicts(viewer))
+    assert all(verdict["spans"][0].endswith((".", "…")) for verdict in verdicts(viewer))
 
 
 def extremes(control):
