@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from solverlab.figures.landscape import trace_curve
+from solverlab.figures.sampling import sampled
 from solverlab.figures.window import Floats, Span
 from solverlab.runner.equation_problem import EquationProblem
 
@@ -12,7 +12,7 @@ _POINTS, _POINTS_A_ROOT, _MOST_POINTS = 500, 16, 4000
 def sample(problem: EquationProblem, across: Span) -> tuple[Floats, Floats]:
     """Points along the curve, with nan between any two that it may not join."""
     x = across.grid(min(_POINTS + _POINTS_A_ROOT * len(problem.solution.roots), _MOST_POINTS))
-    return trace_curve(x, problem.errors, problem.is_smooth)
+    return sampled(x, problem.errors, problem.is_smooth)
 
 
 def heights(problem: EquationProblem, across: Span) -> Span:
