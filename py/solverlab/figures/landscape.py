@@ -1,8 +1,5 @@
 """Backdrops that show a function: its curve, or its contours."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 from matplotlib.colors import to_rgba
 
@@ -67,25 +64,6 @@ def _graded(values: Floats) -> tuple[Floats, Floats, Floats, Floats] | None:
     levels = np.array([-2e6, *sorted(set(ranked[picks] / scale + 1e-13)), 2e6])
     rows, columns = values.shape
     return np.linspace(0, 1, columns), np.linspace(0, 1, rows), heights, levels
-
-
-def trace_curve(
-    x: Floats, f: Callable[[Floats], Floats], is_smooth: Callable[[Floats, Floats], Any]
-) -> tuple[Floats, Floats]:
-    """Points along a curve, with nan between any two that it may not join, as at a pole."""
-    rough = np.flatnonzero(~is_smooth(x[:-1], x[1:]))
-    y = f(x)
-    rough = rough[np.isfinite(y[rough]) | np.isfinite(y[rough + 1])]
-    if not rough.size or rough.size > x.size // 2:
-        return x, y
-    # Closer points carry the curve up its poles and out to the edge of its domain.
-    closer = x[rough, None] + np.outer(x[rough + 1] - x[rough], np.linspace(0, 1, 17))
-    broken = ~is_smooth(closer[:, :-1], closer[:, 1:])
-    gaps = (closer[:, :-1] + closer[:, 1:])[broken] / 2
-    x = np.concatenate([x, closer.ravel(), gaps])
-    y = np.concatenate([y, f(closer.ravel()), np.full(gaps.size, np.nan)])
-    order = np.argsort(x)
-    return x[order], y[order]
 
 
 def draw_curve(pen: Pen, x: Floats, y: Floats, color: Color = "ink") -> None:

@@ -274,4 +274,4 @@ class Examination:
             fields | (_MINIMIZING if self.objective.sign > 0 else _MAXIMIZING)
         ).items():
             template = template.replace(f"{{{key}}}", text)
-        return Diagnosis(outcome, template.replace("….", "…"), cause)
+        return Diagnosis(outcome, template.replace(", ….", " and so on."), cause)

@@ -108,8 +108,12 @@ def tell_answer(
                 f"This is only a local {problem.goal}: {short(_rounded(problem, run, best)[0], 4)}"
             )
             value, at = _rounded(problem, best, run)
-            there = f"{short(value, 4)} at {point(at, 4, most=3)}".removesuffix(", …")
-            entrant.report.say(f"{here}, beside {there}{'…' if len(at) > 3 else '.'}", tone="note")
+            there = f"{short(value, 4)} at {_where(at, 4)}"
+            entrant.report.say(f"{here}, beside {there}.", tone="note")
+
+
+def _where(at: dict[str, float], digits: int = 6) -> str:
+    return point(at, digits, most=3).replace(", …", " and so on")
 
 
 def _beats(problem: Problem, one: Minimum | Run, other: Minimum | Run, run: Run) -> bool:
@@ -137,8 +141,7 @@ def _elsewhere(problem: Problem, rival: Minimum | Run | None, found: Minimum) ->
         return [f" The function goes {better} elsewhere."]
     value, at = _rounded(problem, rival, found)
     which = f"a {better} one" if found.outcome is Outcome.CONVERGED else f"a {problem.goal}"
-    where = point(at, most=3) + "." * (len(at) <= 3)
-    spans: list[Span] = [f" There is {which}, {short(value)}, at {where}"]
+    spans: list[Span] = [f" There is {which}, {short(value)}, at {_where(at)}."]
     if all(np.isinf(problem.limits).ravel()) and found.outcome is Outcome.CONVERGED:
         reach = float(f"{2.4 * max(map(abs, [*at.values(), *found.at.values()])):.0e}")
         box = {"bounds": point_text([-reach, reach]), "view": None}

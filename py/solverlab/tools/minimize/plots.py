@@ -3,9 +3,10 @@
 import numpy as np
 
 from solverlab.figures.frame import Frame
-from solverlab.figures.landscape import draw_contours, draw_curve, trace_curve
+from solverlab.figures.landscape import draw_contours, draw_curve
 from solverlab.figures.paths import draw_progress, draw_track, step_span, value_span
 from solverlab.figures.pen import Pen
+from solverlab.figures.sampling import sampled
 from solverlab.figures.sheet import Backdrop, Sheet
 from solverlab.figures.window import Floats, Span, Window
 from solverlab.notation import short
@@ -93,7 +94,7 @@ def curve(backdrop: Backdrop, plane: Plane, minima: tuple[Point, ...] = ()) -> N
     across, function = backdrop.window.x, plane.problem.function
     enclose = interval_function(function.tree, function.names)
     x = np.append(across.grid(round(2 * backdrop.box.width)), [at[0] for at in minima])
-    x, y = trace_curve(np.sort(x), plane.values, lambda low, high: enclose((low, high)).smooth)
+    x, y = sampled(np.sort(x), plane.values, lambda low, high: enclose((low, high)).smooth)
     draw_curve(backdrop, x, y, "muted")
     shade_outside(backdrop, plane)
 
