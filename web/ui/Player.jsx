@@ -76,7 +76,13 @@ export function Player({ last, noun }) {
         onInput={(event) => jump(event.currentTarget.valueAsNumber)}
       />
       <span class="player-count" style={{ minWidth: `${noun.length + 2 * total.length + 3}ch` }}>
-        {noun} <strong>{step.toLocaleString("en-US")}</strong> of {total}
+        {"player" in model.params ? (
+          <>
+            {noun} <strong>{step.toLocaleString("en-US")}</strong> of {total}
+          </>
+        ) : (
+          `${total} ${noun}${last === 1 ? "" : "s"}`
+        )}
       </span>
     </div>
   );

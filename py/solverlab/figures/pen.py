@@ -10,8 +10,10 @@ from solverlab.figures.marks import Dots, Fill, Label, Stroke, Style, Tiles, arr
 from solverlab.figures.theme import Color, Theme
 from solverlab.figures.window import UNIT, Floats
 
-# Agg's coordinates overflow far outside the figure, so a runaway point is pulled in to here.
+# A runaway point is pulled in to this many widths of the figure. Agg overflows on a shape that
+# reaches further. It clips a line first, in floats, which hold out for longer.
 _FAR = 1e3
+_FAR_FOR_LINES = 1e10
 
 
 class Pen:
@@ -23,11 +25,11 @@ class Pen:
         self.box = Box(0, 0, 1, 1)
         self.marks: list[tuple[Style, Any]] = []
 
-    def fractions(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    def fractions(self, x: ArrayLike, y: ArrayLike, far: float = _FAR) -> tuple[Floats, Floats]:
         """Points as fractions of the plotting area, from its bottom left corner."""
         with np.errstate(all="ignore"):
             u, v = self.window.x.fraction(x), self.window.y.fraction(y)
-            excess = np.maximum(np.maximum(np.abs(u), np.abs(v)) / _FAR, 1)
+            excess = np.maximum(np.maximum(np.abs(u), np.abs(v)) / far, 1)
             return np.atleast_1d(u / excess), np.atleast_1d(v / excess)
 
     def line(
@@ -41,7 +43,12 @@ class Pen:
         alpha: float = 1,
     ) -> None:
         """A line through the points, with a gap at each nan: one call can draw many segments."""
-        self.marks.append((Stroke(color, width, dashed, alpha), self.fractions(x, y)))
+        u, v = self.fractions(x, y, _FAR_FOR_LINES)
+        pulled = np.maximum(np.abs(u), np.abs(v)) > 0.99 * _FAR_FOR_LINES
+        if np.count_nonzero(pulled) > 1:  # Between two pulled points, a line would be off course.
+            gaps = np.flatnonzero(pulled[1:] & pulled[:-1]) + 1
+            u, v = np.insert(u, gaps, np.nan), np.insert(v, gaps, np.nan)
+        self.marks.append((Stroke(color, width, dashed, alpha), (u, v)))
 
     def dots(
         self,

@@ -16,13 +16,20 @@ export function Spans({ spans }) {
 
 /** @param {Span} span */
 export function renderSpan(span) {
-  if (typeof span === "string") return span;
+  if (typeof span === "string") return span.includes(" = ") ? unbroken(span) : span;
   if ("math" in span) return <Tex latex={span.math} />;
   if ("strong" in span) return <strong>{span.strong}</strong>;
   if ("badge" in span) return <span class={`badge ${span.tone}`}>{span.badge}</span>;
   if ("copy" in span) return <CopyButton text={span.copy} label={span.label} />;
   if ("swatch" in span) return <Swatch swatch={span.swatch} />;
   return <Action span={span} />;
+}
+
+/** Keeps each short "x = 1.5" on one line. @param {string} text */
+function unbroken(text) {
+  return text
+    .split(/(\b\w{1,8} = \S{1,16})/)
+    .map((part, index) => (index % 2 ? <span class="unbroken">{part}</span> : part));
 }
 
 /** @param {{span: Record<string, any>}} props */
