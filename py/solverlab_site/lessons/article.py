@@ -87,7 +87,7 @@ class Article:
     def _figure(self, figure: Figure, goal: str = "") -> str:
         view = self.shop.pieces.view(figure, self.path)
         caption = self._prose.text(figure.block.caption)
-        return str(self._parts.figure(view, figure.layout, caption, goal))
+        return str(self._parts.figure(view, figure.classes, caption, goal))
 
     def _box(self, box: Node) -> str:
         kind, _, title = box.info.strip().partition(" ")

@@ -79,5 +79,6 @@ def _kept(figure: Figure, solution: dict[str, str]) -> dict[str, str | None]:
     page = figure.trial.page
     free = {*_VIEWING, *solution, *(sheet.view_key for sheet in page.sheets.values())}
     shown = {key for key in list(page.link.parts) if page.link.offers(key, "")}
-    hidden = figure.trial.keys & {*page.link.parts, *page.link.params} - free - shown
+    settable = {*page.link.parts, *page.link.params, *(() if "data" in shown else ["edits"])}
+    hidden = (figure.trial.keys & settable) - free - shown
     return {key: page.link.params.get(key) for key in sorted(hidden)}

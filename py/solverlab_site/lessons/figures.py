@@ -14,6 +14,7 @@ from solverlab_site.prebuilt import Preset
 
 # The widths that web/styles/lesson.css gives a tool's figures on a laptop, in each layout.
 _WIDTHS = {"beside": {"main": 675, "side": 333}, "column": {"main": 640, "side": 340}}
+_HEADLINE = "headline"  # The words of the answer. Hiding them leaves its marks on the figure.
 
 
 @dataclass
@@ -26,9 +27,15 @@ class Figure:
 
     @property
     def layout(self) -> str:
-        """A figure with nothing beside it keeps to the text's column."""
+        """A figure with nothing to put beside it keeps to the text's column."""
         page = self.trial.page
-        return "beside" if "side" in page.figures.values() or _fills(page.side.blocks) else "column"
+        wide = "side" in page.figures.values() or _has_controls(page.side.blocks)
+        return "beside" if wide else "column"
+
+    @property
+    def classes(self) -> str:
+        hides_headline = _HEADLINE in self.block.params.get("hide", "").split(",")
+        return self.layout + " no-headline" * hides_headline
 
     @property
     def preset(self) -> Preset:
@@ -43,8 +50,14 @@ class Figure:
         return run
 
 
-def _fills(blocks: Iterable[Block]) -> bool:
-    return any(block["kind"] != "group" or _fills(block["blocks"]) for block in blocks)
+def _has_controls(blocks: Iterable[Block]) -> bool:
+    return any(
+        "default" in block
+        or block["kind"] in {"verdict", "data"}
+        or block.get("focused") is not None
+        or _has_controls(block.get("blocks", ()))
+        for block in blocks
+    )
 
 
 def run_figure(block: FigureBlock, mistakes: Mistakes) -> Figure | None:
@@ -75,7 +88,7 @@ def check_key(key: str, run: Trial) -> None:
 def _check_parts(names: Iterable[str], run: Trial) -> None:
     parts = {name for part in run.page.link.parts for name in (part, part.rpartition(".")[2])}
     for name in filter(None, names):
-        if name not in parts:
+        if name not in parts | {_HEADLINE}:
             raise InputError(f"This figure has no part “{name}”. {choices(name, parts)}")
 
 
