@@ -37,7 +37,7 @@ window.timers = (() => {
   }
 
   const slider = () =>
-    visible("input[type=range][name=rate]") ?? visible("input[type=range][name]:not([name=step])");
+    visible("input[type=range][name=rate]") ?? visible("input[type=range][name]:not([name=player])");
 
   /** A function from 0, 1, 2... to positions near the slider's own, no two in a row alike. */
   function positions(input, count) {

@@ -3,6 +3,7 @@
 import { render } from "preact";
 import { getRuntime } from "../runtime/client.js";
 import { Model } from "../state/model.js";
+import { keepingMath } from "../ui/Tex.jsx";
 import { Tool } from "../ui/Tool.jsx";
 
 /** @import {Changes, Params, Prebuilt} from "../state/types.js" */
@@ -25,9 +26,11 @@ export function mountView(element, { link, needsStart = false, embedded = false 
   const typed = typedInto(holder);
   if (link) model.open(link);
   // Rendering over the markup, unlike hydrating it, also mends whatever the link makes different.
-  render(
-    <Tool model={model} standalone={standalone && !embedded} needsStart={needsStart} />,
-    holder,
+  keepingMath(holder, () =>
+    render(
+      <Tool model={model} standalone={standalone && !embedded} needsStart={needsStart} />,
+      holder,
+    ),
   );
   const close = () => {
     render(null, holder);

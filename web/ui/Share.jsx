@@ -1,9 +1,10 @@
 // The Share button: a link to the view, and an iframe snippet with a live preview.
 
-import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { FRAMING, without } from "../state/link.js";
 import { Model } from "../state/model.js";
 import { CopyButton } from "./CopyButton.jsx";
+import { useUniqueId } from "./context.js";
 import { Icon, IconButton } from "./Icon.jsx";
 import { Tool } from "./Tool.jsx";
 import { addressOf } from "./ViewBar.jsx";
@@ -106,7 +107,7 @@ function hiddenParts({ params, view }) {
 
 /** @param {{label: string, text: string}} props */
 function Copyable({ label, text }) {
-  const id = useId();
+  const id = useUniqueId();
   return (
     <div class="share-copy">
       <label for={id}>{label}</label>

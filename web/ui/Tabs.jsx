@@ -1,11 +1,10 @@
-import { useId } from "preact/hooks";
 import { Blocks } from "./blocks/Blocks.jsx";
-import { useModel } from "./context.js";
+import { useModel, useUniqueId } from "./context.js";
 
 /** @param {{tabs: [string, string][], open: string}} props */
 export function Tabs({ tabs, open }) {
   const model = useModel();
-  const id = useId();
+  const id = useUniqueId();
   const names = tabs.map(([name]) => name);
   const chosen = names.includes(model.params.tab) ? model.params.tab : open;
 

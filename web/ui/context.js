@@ -26,3 +26,10 @@ export function useLasting(condition, delay) {
   }, [condition, delay]);
   return condition && lasted;
 }
+
+let ids = 0;
+
+/** Preact's own ids start again in each view, and a lesson has many. */
+export function useUniqueId() {
+  return useState(() => `id-${++ids}`)[0];
+}

@@ -1,12 +1,11 @@
-import { useId } from "preact/hooks";
-import { useModel } from "../context.js";
+import { useModel, useUniqueId } from "../context.js";
 
 /** @import {Control} from "../../state/types.js" */
 
 /** A control's text, its fault, and the way to change it. @param {Control} control */
 export function useControl(control) {
   const model = useModel();
-  const id = useId();
+  const id = useUniqueId();
   const text = model.params[control.name] ?? control.default;
   const fault = model.fault?.key === control.name && !model.typing ? model.fault : null;
 
