@@ -12,8 +12,11 @@ from solverlab_site import bundles, cache, fonts
 from solverlab_site.paths import WEB
 
 FOLDER = "assets"
+# The hash of the script in web/sandbox/frame.js, whose frame inherits this policy.
+RELAY = "NdEqBAxU5P862LCD0BNiO5j3Xa4yJSA9LqPHAEGhBDE="
 POLICY = (
-    "default-src 'self'; script-src 'self' blob: 'wasm-unsafe-eval' 'sha256-{early}'; "
+    "default-src 'self'; script-src 'self' blob: 'wasm-unsafe-eval' 'sha256-{early}' "
+    f"'sha256-{RELAY}'; "
     "worker-src 'self' blob: data:; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'none'"
 )

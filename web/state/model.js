@@ -42,6 +42,8 @@ export class Model {
   constructor(prebuilt, runtime) {
     this.prebuilt = prebuilt;
     this.runtime = runtime;
+    /** @type {Pick<Runtime, "submit" | "cancel"> | null} See sandbox/escort.js for the other kind. */
+    this.jobs = runtime;
     this.params = prebuilt.params;
     /** The state that Reset returns to. */
     this.preset = prebuilt.params;
@@ -119,8 +121,8 @@ export class Model {
   }
 
   stop() {
-    this.runtime?.cancel(this.#id);
-    this.runtime?.cancel(`${this.#id} export`);
+    this.jobs?.cancel(this.#id);
+    this.jobs?.cancel(`${this.#id} export`);
     this.#newestJob = null;
     this.#downloads = 0;
     this.stopped = true;
@@ -136,7 +138,7 @@ export class Model {
     };
     this.#downloads = 1;
     this.failure = "";
-    this.runtime?.submit(`${this.#id} export`, {
+    this.jobs?.submit(`${this.#id} export`, {
       request: () => ({ ...this.#identity(), theme: "light", export: file }),
       onMessage: (data, buffer) => {
         if (data.file) save(data.file, /** @type {ArrayBuffer} */ (buffer));
@@ -152,7 +154,8 @@ export class Model {
     clearTimeout(this.#restTimer);
     this.#listeners.clear();
     this.awake = false;
-    if (this.runtime?.status.state !== "ready") return this.runtime?.cancel(this.#id);
+    this.jobs?.cancel(this.#id);
+    if (this.runtime?.status.state !== "ready") return;
     this.runtime.submit(this.#id, { request: () => ({ ...this.#identity(), close: true }) });
   }
 
@@ -178,12 +181,12 @@ export class Model {
   }
 
   #refresh() {
-    if (this.awake && this.#display && this.runtime) this.#submit(this.runtime);
+    if (this.awake && this.#display && this.jobs) this.#submit(this.jobs);
     this.#notify();
   }
 
-  /** @param {Runtime} runtime */
-  #submit(runtime) {
+  /** @param {Pick<Runtime, "submit">} jobs */
+  #submit(jobs) {
     /** @type {Params} */
     let asked = {};
     /** @type {object | undefined} */
@@ -208,7 +211,7 @@ export class Model {
     this.#newestJob = job;
     this.stopped = false;
     this.progress = null;
-    runtime.submit(this.#id, job);
+    jobs.submit(this.#id, job);
   }
 
   #identity() {

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from solverlab.errors import InputError
 from solverlab.formula import derivative as exact
 from solverlab.formula.numeric import array_function, scalar_function
 from solverlab.formula.tree import Node, neg, walk
@@ -14,7 +15,7 @@ from solverlab.methods.base import Array, Vector
 
 EPSILON = math.ulp(1.0)
 _SMOOTH = {"number", "constant", "name", "add", "mul", "neg", "div", "exp", "ln", "log10", "log2"}
-_SMOOTH |= {"sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh", "sigmoid"}
+_SMOOTH |= {"sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh", "sigmoid", "erf"}
 
 
 class Objective:
@@ -50,14 +51,14 @@ class Objective:
     def gradient(self, x: Vector) -> Vector:
         """The slope along each variable."""
         if self._gradient is None:
-            return _differences(self.f, x, EPSILON ** (1 / 3))
+            return differences(self.f, x, EPSILON ** (1 / 3))
         self.evaluations += 1
         return self._call(self._gradient, x, x.shape)
 
     def hessian(self, x: Vector) -> Array:
         """The matrix of second derivatives."""
         if self._hessian is None:
-            rows = _differences(self.gradient, x, EPSILON ** (1 / 4))
+            rows = differences(self.gradient, x, EPSILON ** (1 / 4))
             return (rows + rows.T) / 2
         self.evaluations += len(x)
         return self._call(self._hessian, x, (len(x), len(x)))
@@ -91,6 +92,8 @@ class Objective:
     def _call(self, function: Callable[[Array], Any], x: Array, shape: tuple[int, ...]) -> Array:
         try:
             result = function(x)
+        except InputError:
+            raise
         except OverflowError:
             return np.full(shape, np.inf)
         except (ZeroDivisionError, ValueError):  # As math.log(-1) and 1/0 raise.
@@ -99,7 +102,7 @@ class Objective:
         return signed
 
 
-def _differences(function: Callable[[Vector], Any], x: Vector, relative: float) -> Array:
+def differences(function: Callable[[Vector], Any], x: Vector, relative: float) -> Array:
     """Central differences along each variable."""
     widths = (x + relative * np.maximum(abs(x), 1)) - x
     nudges = zip(np.diag(widths), widths, strict=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from solverlab.errors import InputError
 from solverlab.figures.theme import swatch
@@ -15,6 +15,14 @@ from solverlab.tools import blocks
 from solverlab.tools.page import Page
 from solverlab.tools.region import Region
 from solverlab.work import Work
+
+if TYPE_CHECKING:
+    from solverlab.tools.own.entry import Arena, OwnEntry
+
+# The reader's own method: its name in links, and the key that names what it was edited from.
+OWN, BASE = "own", "code-from"
+OWN_LABEL = "Your method"
+OWN_LOOK = (9, 5)  # Its color and its marker.
 
 
 @dataclass
@@ -38,21 +46,38 @@ class Entrant:
 
 
 class Race:
-    """The methods that a link lists. Making one puts their controls beside the figure."""
+    """The methods that a link lists. Making one puts their controls beside the figure.
 
-    def __init__(self, page: Page, methods: Mapping[str, Method], default: str) -> None:
-        self.page = page
+    With an `arena`, the reader's own method may enter. All that it takes is imported only then.
+    """
+
+    def __init__(
+        self,
+        page: Page,
+        methods: Mapping[str, Method],
+        default: str,
+        arena: "Callable[[], Arena] | None" = None,
+    ) -> None:
+        self.page, self.arena = page, arena
+        self.own: OwnEntry | None = None
         chosen = self._choose(methods, default)
         wanted = page.link.params.get("focus")
         followed = next((method for method in chosen if method.name == wanted), None)
         self._followed = followed or (chosen[0] if chosen else None)
         self._offer_shared_settings(chosen)
         self.entrants = [self._enter(method, chosen) for method in chosen]
+        self.listed = [method.name for method in chosen]
 
     @property
     def focus(self) -> Entrant | None:
         """The entrant whose steps are explained, or None if no method is chosen."""
-        return next((each for each in self.entrants if each.method is self._followed), None)
+        followed = [each for each in self.entrants if each.method is self._followed]
+        return next(iter(followed or self.entrants), None)
+
+    @property
+    def follows_own(self) -> bool:
+        """Whether the reader's method is the one followed, even if it has yet to be run."""
+        return self._followed is not None and self._followed.name == OWN
 
     @property
     def last_step(self) -> int:
@@ -68,16 +93,24 @@ class Race:
             limits[TOLERANCE.key] = fold.ask(TOLERANCE)
         for entrant in self.entrants:
             entrant.settings |= limits
+            if (key := f"{entrant.method.name}.{steps.key}") in self.page.link:
+                budget = replace(steps, key=key, label=f"{steps.label}, {entrant.method.label}")
+                entrant.settings[steps.key] = fold.ask(budget, resets=["page"])
+                entrant.keys[steps.key] = key
         return fold
 
     def run(self, start: Callable[..., Work[Run]], *problem: Any) -> Work[None]:
         """Run each method as `start(method, settings, *problem)`, unless that is done already."""
-        for index, entrant in enumerate(self.entrants):
+        for index, entrant in enumerate(list(self.entrants)):
             method = entrant.method
+            if self.own and method.name == OWN:
+                if not (yield from self.own.enter(entrant, *problem)):
+                    self.entrants = [each for each in self.entrants if each is not entrant]
+                continue
             work = self.page.memory.work(
                 start, method, entrant.settings, *problem, slot=method.name
             )
-            entrant.run = yield from _share_of(work, index, len(self.entrants))
+            entrant.run = yield from _share_of(work, index, len(self.listed))
 
     def announce(self) -> None:
         """Show the verdicts. They are quick, since the search for remedies waits for `advise`."""
@@ -96,18 +129,28 @@ class Race:
     def advise(self) -> Work[None]:
         """Add to each verdict a remedy that has been tried, once the reader has let go."""
         for entrant in [] if self.page.held else self.entrants:
+            if entrant.method.name == OWN:  # A remedy takes trial runs, in this interpreter.
+                continue
             work = self.page.memory.work(Run.advise, entrant.run, slot=entrant.method.name)
             entrant.announce((yield from work))
 
     def _choose(self, methods: Mapping[str, Method], default: str) -> list[Method]:
+        listed = self.page.link.params.get("method", default).split(",")
         if self.page.link.offers("method", "The choice of methods"):
             options = [
                 {"name": m.name, "label": m.label, "summary": m.summary, "swatch": _swatch(m)}
                 for m in methods.values()
             ]
+            if self.arena and ("code" in self.page.link or OWN in listed):
+                mine = {"name": OWN, "label": OWN_LABEL, "summary": "The code in the Code tab."}
+                options.append({**mine, "swatch": swatch(*OWN_LOOK)})
             chooser = {"name": "method", "label": "Methods", "default": default}
             self.page.side.add({"kind": "methods", **chooser, "options": options})
-        listed = self.page.link.params.get("method", default).split(",")
+        if self.arena and OWN in listed:
+            from solverlab.tools.own.entry import OwnEntry
+
+            self.own = OwnEntry(self.page, methods, self.arena())
+            methods = {**methods, OWN: self.own.method}
         chosen = [choose(methods, name) for name in listed if name.strip()]
         return list({method.name: method for method in chosen}.values())
 

@@ -1,5 +1,6 @@
 """What the page asks for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,4 +21,10 @@ class Request:
     gestures: list[dict[str, Any]] = field(default_factory=list)
     goal: str = ""  # What an exercise asks for: see goals.py.
     export: str = ""  # The name of a file that the Export tab offers.
+    ran: dict[str, int] = field(default_factory=dict)  # Keys whose code was run, and which press.
+    report: Sequence[str] | None = None  # An errand's order, and what the sandbox answered.
     close: bool = False  # The view has gone.
+
+
+class Errand(Exception):  # noqa: N818
+    """Work for the sandbox. The page has it done, and asks again with the report."""

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, cast
 
 from solverlab.figures.theme import swatch
 from solverlab.methods.base import Method
@@ -10,7 +11,10 @@ from solverlab.tools.blocks import code, display, strong
 from solverlab.tools.export import offer_exports
 from solverlab.tools.listing import Listing, paged
 from solverlab.tools.page import Page
-from solverlab.tools.race import Entrant, Race
+from solverlab.tools.race import OWN, Entrant, Race
+
+if TYPE_CHECKING:
+    from solverlab.tools.own.method import OwnMethod
 
 TABS = {"rule": "This step", "table": "Table", "code": "Code", "export": "Export"}
 
@@ -29,6 +33,8 @@ def show_run_tabs(
     if tab == "export":
         tables = {each.method.name: listing(each) for each in race.entrants}
         offer_exports(page, tables=tables, latex=latex(), script=script)
+    elif tab == "code" and race.own and race.follows_own:
+        page.panel.add(race.own.editor())
     elif tab is not None and focus is None:
         page.panel.say("Choose a method to see its steps.", tone="note")
     elif tab is not None and focus is not None:
@@ -39,7 +45,16 @@ def show_run_tabs(
         elif tab == "table":
             page.panel.add(paged(listing(focus), page.link, index))
         else:
-            page.panel.add(code(source_of(focus.method), focus.method.label))
+            _show_code(page, race, focus.method)
+
+
+def _show_code(page: Page, race: Race, method: Method) -> None:
+    listing = code(source_of(method), method.label)
+    if race.arena and page.link.offers("edit", "The buttons that edit code"):
+        from solverlab.tools.own.editing import edit_buttons
+
+        listing["actions"] = edit_buttons(page, race, method, race.arena().template)
+    page.panel.add(listing)
 
 
 def _show_rule(page: Page, entrant: Entrant, index: int, *, ended: bool) -> None:
@@ -53,12 +68,20 @@ def _show_rule(page: Page, entrant: Entrant, index: int, *, ended: bool) -> None
 
 
 def source_of(method: Method) -> str:
+    """The source of the method's functions."""
+    if method.name == OWN:
+        return cast("OwnMethod", method).definition()
+    return "\n\n".join(map(inspect.getsource, functions_of(method)))
+
+
+def functions_of(method: Method) -> list[Callable[..., Any]]:
     """The method's generator, and the helpers of its own package that it calls."""
-    functions = [method.generator]
+    functions: list[Callable[..., Any]] = [method.generator]
     for function in functions:
         for name in function.__code__.co_names:
             helper = function.__globals__.get(name)
-            ours = inspect.isfunction(helper) and helper.__module__.startswith("solverlab.methods")
-            if ours and helper not in functions:
-                functions.append(helper)  # type: ignore[arg-type]
-    return "\n\n".join(map(inspect.getsource, functions))
+            if not inspect.isfunction(helper) or helper in functions:
+                continue
+            if helper.__module__.startswith("solverlab.methods"):
+                functions.append(helper)
+    return functions

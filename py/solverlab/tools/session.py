@@ -12,7 +12,7 @@ from solverlab.figures.theme import swatch
 from solverlab.tools import catalog, gestures
 from solverlab.tools.memory import Memory
 from solverlab.tools.page import READY, Page
-from solverlab.tools.request import Request
+from solverlab.tools.request import Errand, Request
 
 Message = tuple[str, bytes | memoryview | None]
 # None is a pause, at which a newer request may take over.
@@ -41,6 +41,9 @@ class Session:
         try:
             page.link.check_version()
             yield from self._export(page) if request.export else self._show(page)
+        except Errand as errand:
+            yield from self._changes(page)
+            yield _encode({"errand": str(errand)}), None
         except InputError as error:
             yield from self._changes(page)
             self._sent.clear()  # The page merges what there is into its last good view.

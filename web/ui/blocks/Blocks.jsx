@@ -7,6 +7,7 @@ import { FormulaControl, Preview } from "../controls/Formula.jsx";
 import { NumberControl } from "../controls/NumberControl.jsx";
 import { DataGrid } from "../data/DataGrid.jsx";
 import { DataPanel } from "../data/DataPanel.jsx";
+import { Editor } from "../editor/Editor.jsx";
 import { Tex } from "../Tex.jsx";
 import { Code } from "./Code.jsx";
 import { MethodCard, MethodChooser } from "./Methods.jsx";
@@ -64,6 +65,11 @@ const KINDS = {
   ),
   "data-grid": DataGrid,
   code: Code,
+  editor: ({ block }) => (
+    <Editor block={block}>
+      <Blocks blocks={block.result ?? []} />
+    </Editor>
+  ),
   table: Table,
   working: Working,
   equalities: Equalities,

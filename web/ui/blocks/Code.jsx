@@ -1,5 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { CopyButton } from "../CopyButton.jsx";
+import { Spans } from "./Spans.jsx";
 
 const KEYWORDS =
   "and as break class continue def elif else except for from if import in is lambda not or " +
@@ -11,7 +12,7 @@ const TOKEN = new RegExp(
 );
 
 /** @param {string} source */
-function highlight(source) {
+export function highlight(source) {
   // Splitting gives the plain text, then one entry for each group of the pattern, and so on.
   return source.split(TOKEN).map((text, index) => {
     const kind = TOKEN_KINDS[(index % (TOKEN_KINDS.length + 1)) - 1];
@@ -20,12 +21,13 @@ function highlight(source) {
 }
 
 /** @param {{block: Record<string, any>}} props */
-export function Code({ block: { source, title } }) {
+export function Code({ block: { source, title, actions = [] } }) {
   const tokens = useMemo(() => highlight(source), [source]);
   return (
     <div class="code">
       <div class="code-bar">
         <span>{title}</span>
+        <Spans spans={actions} />
         <CopyButton text={source} />
       </div>
       <pre tabIndex={0}>

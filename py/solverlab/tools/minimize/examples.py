@@ -88,6 +88,11 @@ _GROUPS = {
         },
         "A minimum on the bounds": {"bounds": "-2,0.5;-1,3", "method": "bfgs,momentum"},
     },
+    "Your own code": {
+        "Write a method": {"method": "gradient-descent,own", "focus": "own", "tab": "code"},
+        "A function in Python": {"python-example": "projectile"},
+        "Tune a moving-average rule": {"python-example": "moving-average"},
+    },
     "Other views": {
         "Himmelblau as a surface": _HIMMELBLAU | {"bounds": "-5,5", "plot": "surface"},
         "Which start finds which minimum": _HIMMELBLAU

@@ -2,40 +2,25 @@
 
 from collections.abc import Generator
 from time import perf_counter
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from solverlab.figures.sheet import Sheet
-from solverlab.formula import scalar_function
 from solverlab.methods.base import Method
-from solverlab.methods.minimizers import METHODS, ONE_VARIABLE_ONLY
-from solverlab.notation import plain
 from solverlab.runner.minimum import descend
 from solverlab.runner.result import Run
-from solverlab.settings import Choice, Text
 from solverlab.tools.listing import Listing
 from solverlab.tools.minimize import answer as answers
 from solverlab.tools.minimize.answer import Answer
+from solverlab.tools.minimize.asking import Setup, ask, set_scene
 from solverlab.tools.minimize.plots import draw_landscape, draw_values
-from solverlab.tools.minimize.problem import Problem, read_function, read_limits, typeset
-from solverlab.tools.minimize.scene import Plane, Scene
+from solverlab.tools.minimize.problem import Problem, typeset
+from solverlab.tools.minimize.scene import Scene
 from solverlab.tools.page import READY, Page, Show, Signal, Slot
-from solverlab.tools.race import Entrant, Race
-from solverlab.tools.region import Region
+from solverlab.tools.race import OWN, Entrant, Race
 from solverlab.tools.run_tabs import show_run_tabs
-from solverlab.tools.start import Point, ask_start, point_text, usual_start
+from solverlab.tools.start import Point
 from solverlab.work import Work
 
-FUNCTION = Text("f", "Function", "(1-x)^2 + 100(y-x^2)^2", "A function, such as x^2 + y^2")
-BOUNDS = Text("bounds", "Bounds", "", "optional, as in -3, 3")
-GOAL = Choice("goal", "Look for", "minimum", {"minimum": "Minimum", "maximum": "Maximum"})
-AGAINST = Choice("against", "Compare by", "steps", {"steps": "Steps", "evaluations": "Evaluations"})
-THROUGH = Choice(
-    "through",
-    "Slice through",
-    "minimum",
-    {"minimum": "The answer", "start": "The start", "step": "This step"},
-)
-_PLOTS = {"function": "2-D", "surface": "3-D", "basins": "Starts", "rates": "Rates"}
 _ASPECTS = {"main": 0.27, "side": 0.5}
 _REDRAW_SECONDS = 0.25
 
@@ -46,21 +31,14 @@ class Map(Protocol):
     def fill(self) -> Work[bool]: ...
 
 
-class Setup(NamedTuple):
-    """All that the controls say."""
-
-    problem: Problem
-    start: Point
-    race: Race
-    plot: str
-    axes: tuple[int, ...]
-    through: str
-    against: str
-
-
 def show(page: Page) -> Show:
     """Read the problem, run the race and draw it. The slower answers and the maps follow."""
-    setup = _ask(page)
+    if "python" in page.link or "python-example" in page.link:
+        from solverlab.tools.minimize.coded import show as show_coded
+
+        yield from show_coded(page)
+        return
+    setup = ask(page)
     problem, memory = setup.problem, page.memory
     yield from setup.race.run(_descend, problem, setup.start)
     if problem.closed:
@@ -71,69 +49,6 @@ def show(page: Page) -> Show:
     if filling and not page.held:
         yield from _fill(page, setup, *filling)
     yield from setup.race.advise()
-
-
-def _ask(page: Page) -> Setup:
-    memory, side = page.memory, page.side
-    function = page.formula(
-        FUNCTION, lambda text: memory.recall(read_function, text), resets=["view", "rates"]
-    )
-    names = function.names
-    page.preview(FUNCTION, memory.recall(typeset, function), function.notes)
-    plot, axes, through = _ask_view(page, names)
-    if plot == "rates":
-        _move_rate(page)
-    listed = page.link.params.get("method", "")
-    offered = {
-        name: method
-        for name, method in METHODS.items()
-        if len(names) == 1 or name not in ONE_VARIABLE_ONLY or name in listed
-    }
-    race = Race(page, offered, "gradient-descent")
-    usual = usual_start(len(names), scalar_function(function.tree, names))
-    moves = [] if plot == "rates" else page.moves("landscape")
-    start = ask_start(page, Region(page.link), names, usual) if moves else usual
-    for move in moves:
-        moved = dict(zip(axes, (move.x, move.y), strict=False))
-        page.link.change({"start": point_text([moved.get(k, x) for k, x in enumerate(start)])})
-    start = ask_start(page, side, names, usual, resets=["view"])
-    limits = side.parse(BOUNDS, lambda text: read_limits(text, names), resets=["view"])
-    start = tuple(min(max(x, low), high) for x, (low, high) in zip(start, limits, strict=True))
-    against = side.ask(AGAINST) if len(race.entrants) > 1 else None
-    fold = race.ask_limits(side)
-    problem = Problem(function, limits, fold.ask(GOAL, resets=["view"]) == "maximum")
-    against = against or fold.ask(AGAINST)
-    return Setup(problem, start, race, plot, axes, through, against)
-
-
-def _ask_view(page: Page, names: tuple[str, ...]) -> tuple[str, tuple[int, ...], str]:
-    """Which plot, of which variables, and through which point."""
-    plots = dict(_PLOTS)
-    if len(names) == 1:
-        plots["function"] = "Curve"
-        del plots["surface"]
-        if page.link.params.get("plot") == "surface":
-            page.link.change({"plot": None})
-    plot = page.side.ask(Choice("plot", "Show", "function", plots), segments=True)
-    if len(names) <= 2:
-        return plot, tuple(range(len(names))), THROUGH.default
-    row, chosen = page.side.group(row=True), list[str]()
-    for key in ("across", "up"):
-        options = {name: name for name in names if name not in chosen}
-        if page.link.params.get(key) not in options:  # The formula or the other axis has changed.
-            page.link.change({key: None})
-        choice = Choice(key, key.capitalize(), next(iter(options)), options)
-        chosen.append(row.ask(choice, resets=["view"], segments=False))
-    return plot, tuple(map(names.index, chosen)), page.side.ask(THROUGH, segments=False)
-
-
-def _move_rate(page: Page) -> None:
-    """A click on the map of rates sets the rate of the method that is followed."""
-    if moves := page.moves("landscape"):
-        rehearsal = Page(page.request, page.memory)  # Its controls are thrown away.
-        focus = Race(rehearsal, METHODS, "gradient-descent").focus
-        if focus and "rate" in focus.keys:
-            page.link.change({focus.keys["rate"]: plain(moves[-1].x, 3)})
 
 
 def _descend(
@@ -162,19 +77,18 @@ def _present(
     page: Page, setup: Setup, answer: Answer | None, *, proving: bool = False
 ) -> Presenting:
     """Draw and say what is known. Returns the map that is yet to be filled, if one is shown."""
-    scene, race = _scene(page, setup, answer), setup.race
+    minima = tuple(tuple(each.at.values()) for each in (answer.minima if answer else ()))
+    scene, race = set_scene(page, setup, minima), setup.race
     filling = None
-    if sheet := _main_sheet(page):
+    if sheet := main_sheet(page):
         filling = _draw(page, sheet, scene, setup.plot)
         yield sheet
-    # The cards of a long race would push this figure out of sight.
-    slot: Slot = "main" if len(race.entrants) > 2 else "side"
     if "squares" in page.link and (sheet := page.figure("squares", "The squares", "side", 0.7)):
         from solverlab.tools.minimize.squares import draw_squares
 
         draw_squares(page, sheet, scene)
         yield sheet
-    if sheet := page.figure("values", "The value against the step", slot, _ASPECTS[slot]):
+    if sheet := values_sheet(page, race):
         draw_values(page, sheet, scene, setup.against)
         yield sheet
     race.announce()
@@ -185,30 +99,21 @@ def _present(
     return (filling, scene) if filling else None
 
 
-def _scene(page: Page, setup: Setup, answer: Answer | None) -> Scene:
-    problem, race = setup.problem, setup.race
-    minima = tuple(tuple(each.at.values()) for each in (answer.minima if answer else ()))
-    step = page.player(race.last_step)
-    through = minima[0] if minima and page.shows_answer else setup.start
-    if setup.through == "start":
-        through = setup.start
-    elif setup.through == "step" and race.focus:
-        points = race.focus.run.points
-        through = tuple(points[min(step or 0, len(points) - 1)].tolist())
-    # The variables on show do not affect the slice, so moving them must not redraw it.
-    fixed = tuple(0.0 if axis in setup.axes else x for axis, x in enumerate(through))
-    return Scene(
-        Plane(problem, setup.axes, fixed), setup.start, minima, race, step, page.shows_answer
-    )
-
-
-def _main_sheet(page: Page) -> Sheet | None:
+def main_sheet(page: Page) -> Sheet | None:
     return page.figure("landscape", "The main figure", aspect=0.62)
+
+
+def values_sheet(page: Page, race: Race) -> Sheet | None:
+    # The cards of a long race would push this figure out of sight.
+    slot: Slot = "main" if len(race.listed) > 2 else "side"
+    return page.figure("values", "The value against the step", slot, _ASPECTS[slot])
 
 
 def _draw(page: Page, sheet: Sheet, scene: Scene, plot: str) -> Map | None:
     """Draw the chosen plot. Each of the rarer ones is imported only when it is asked for."""
     focus = scene.race.focus
+    if focus and focus.method.name == OWN:  # A map takes thousands of runs, in this interpreter.
+        focus = None
     if plot == "surface":
         from solverlab.tools.minimize.relief import draw_relief
 
@@ -225,7 +130,9 @@ def _draw(page: Page, sheet: Sheet, scene: Scene, plot: str) -> Map | None:
     draw_landscape(page, sheet, scene)
     if plot != "function":
         sheet.taps, sheet.handles = False, []
-        sheet.hint = f"Choose a method{' that has a rate' * (plot == 'rates')} to see this map."
+        sheet.hint = (
+            f"Follow a built-in method{' that has a rate' * (plot == 'rates')} to see this map."
+        )
     return None
 
 
@@ -233,7 +140,7 @@ def _fill(page: Page, setup: Setup, filling: Map, scene: Scene) -> Show:
     """Work on a map, drawing it again now and then."""
 
     def redraw() -> Show:
-        if sheet := _main_sheet(page):
+        if sheet := main_sheet(page):
             _draw(page, sheet, scene, setup.plot)
             yield sheet
 
@@ -259,7 +166,12 @@ def _show_tabs(page: Page, scene: Scene) -> None:
     page.panel.clear()
     formulas = [page.memory.recall(typeset, problem.function)]
     show_run_tabs(
-        page, scene.race, scene.step, listing=_steps, latex=lambda: formulas, script=write_script
+        page,
+        scene.race,
+        scene.step,
+        listing=list_steps,
+        latex=lambda: formulas,
+        script=write_script,
     )
     if problem.maximize and page.tab_bar and page.tab_bar["open"] == "rule" and scene.race.focus:
         page.panel.say(
@@ -267,7 +179,7 @@ def _show_tabs(page: Page, scene: Scene) -> None:
         )
 
 
-def _steps(entrant: Entrant) -> Listing:
+def list_steps(entrant: Entrant) -> Listing:
     run = entrant.run
     return Listing(
         f"The steps of {entrant.method.label}",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from inspect import getsource
+from textwrap import indent
 
 from solverlab.figures.window import Span
 from solverlab.formula.derivative import gradient, hessian
@@ -10,7 +11,9 @@ from solverlab.formula.tree import Node, neg
 from solverlab.methods.base import Step
 from solverlab.methods.bounds import Bounds
 from solverlab.methods.descent import EPSILON
+from solverlab.runner.objective import differences
 from solverlab.tools.minimize.problem import Problem
+from solverlab.tools.own.method import OwnMethod
 from solverlab.tools.race import Entrant
 from solverlab.tools.run_tabs import source_of
 from solverlab.tools.start import Point
@@ -22,15 +25,30 @@ _COST = '''def cost(point):
 _COSTS = """def costs(points):
     return np.array([cost(point) for point in points])
 """
+_SLOPES = """def gradient(point):
+    return differences(f, point, np.spacing(1.0) ** (1 / 3))
 
 
-def script(problem: Problem, start: Point, entrants: Sequence[Entrant], spans: list[Span]) -> str:
-    """The program. Each method takes as many steps as it did in the page."""
+def hessian(point):
+    rows = differences(gradient, point, np.spacing(1.0) ** (1 / 4))
+    return (rows + rows.T) / 2
+"""
+
+
+def script(
+    problem: Problem, start: Point, entrants: Sequence[Entrant], spans: list[Span], python: str = ""
+) -> str:
+    """The program. Each method takes as many steps as it did in the page.
+
+    `python` is the reader's code, if the function is not a formula.
+    """
     asked = {name for each in entrants for name in each.method.parameters}
     sources = dict.fromkeys(
         f"{part.strip()}\n" for each in entrants for part in source_of(each.method).split("\n\n\n")
     )
-    code = "\n\n".join([*_functions(problem, asked), getsource(Step), getsource(Bounds), *sources])
+    functions = _coded(problem, python, asked) if python else _functions(problem, asked)
+    functions += [_COST] * bool(asked & {"cost", "costs"}) + [_COSTS] * ("costs" in asked)
+    code = "\n\n".join([*functions, getsource(Step), getsource(Bounds), *sources])
     low, high = (
         repr(list(ends)).replace("inf", "np.inf") for ends in zip(*problem.limits, strict=True)
     )
@@ -85,7 +103,20 @@ def _functions(problem: Problem, asked: set[str]) -> list[str]:
         functions.append(array("gradient", [*map(python_source, gradient(tree, names))]))
     if "hessian" in asked:
         functions.append(array("hessian", [*map(row, hessian(tree, names))]))
-    return functions + [_COST] * bool(asked & {"cost", "costs"}) + [_COSTS] * ("costs" in asked)
+    return functions
+
+
+def _coded(problem: Problem, python: str, asked: set[str]) -> list[str]:
+    """The reader's function, and its derivatives by the same differences as in the page."""
+    named = ", ".join(f"{name}=point[{index}]" for index, name in enumerate(problem.names))
+    functions = [
+        f"def your_code():\n{indent(python.strip(), '    ')}\n\n    return f\n",
+        "your_function = np.vectorize(your_code(), otypes=[float])\n",
+        f"def f(point):\n    return {'-' * problem.maximize}your_function({named})[()]\n",
+    ]
+    if asked & {"gradient", "hessian"}:
+        functions += [getsource(differences), _SLOPES]
+    return functions
 
 
 def _call(entrant: Entrant) -> str:
@@ -93,6 +124,9 @@ def _call(entrant: Entrant) -> str:
     given = {key.replace("-", "_"): value for key, value in entrant.settings.items()}
     spelled = {name: f"{name}={value!r}" for name, value in given.items()}
     spelled |= {"x": "start", "rng": f"np.random.default_rng({given.get('seed')})"}
+    if isinstance(method, OwnMethod):
+        steps = method.call(entrant.settings, {"x": "start.copy()"})
+        return f'    "{method.name}": islice({steps}, {len(entrant.run.points)}),\n'
     arguments = ", ".join(spelled.get(name, name) for name in method.parameters)
     steps = f"islice({method.generator.__name__}({arguments}), {len(entrant.run.points)})"
     return f'    "{method.name}": {steps},\n'

@@ -47,7 +47,7 @@ def draw_plot(page: Page, sheet: Sheet, scene: Scene) -> None:
     if focus is not None:
         now = None if scene.step is None else min(scene.step, focus.run.trace.moves)
         steps = Steps(scene, focus, now)
-    noun, draw_steps = _GEOMETRY[focus.method.name] if focus else ("", _hops)
+    noun, draw_steps = _geometry(focus) if focus else ("", _hops)
     title = f"{focus.method.label}: {noun}" if focus else "The error"
     across = _across(scene, steps)
     if steps and draw_steps is _cobweb:
@@ -90,7 +90,7 @@ def _across(scene: Scene, steps: Steps | None) -> Span:
     if scene.problem.between:
         return Span.around(scene.problem.between, 0.04)
     span = Span.around(scene.landmarks([steps.entrant] if steps else []), 0)
-    is_cobweb = steps is not None and _GEOMETRY[steps.entrant.method.name][1] is _cobweb
+    is_cobweb = steps is not None and _geometry(steps.entrant)[1] is _cobweb
     near = span.part(-0.2, 1.2) if is_cobweb else span.part(-2.5, 3.5)
     roots = [root for root in scene.problem.solution.roots if near.holds(root)]
     if not roots:
@@ -149,7 +149,7 @@ def _lines(sheet: Sheet, steps: Steps) -> None:
     x, y = steps.guesses(most), run.values[steps.recent(most)]
     draw.draw_risers(sheet, x, y, steps.color)
     with np.errstate(all="ignore"):
-        if "slope" in records[0].parts:
+        if all("slope" in step.parts for step in records):
             other, slopes = x, np.array([step.parts["slope"] for step in records])
         else:
             other = np.array([step.parts["last"] for step in records])
@@ -199,6 +199,21 @@ def _cobweb(sheet: Sheet, steps: Steps) -> None:
         sheet.dots(move[0], move[0], steps.color, size=12, shape=steps.entrant.method.marker)
 
 
+def _geometry(entrant: Entrant) -> tuple[str, Callable[[Sheet, Steps], None]]:
+    """How a method's steps are drawn. The reader's is drawn like one that names the same parts."""
+    if entrant.method.name in _GEOMETRY:
+        return _GEOMETRY[entrant.method.name]
+    named = set.intersection(*(set(step.parts) for step in entrant.run.records))
+    alike = (name for name, parts in _PARTS_DRAWN.items() if parts <= named)
+    return _GEOMETRY[next(alike, "brute-force")]
+
+
+_PARTS_DRAWN = {
+    "newton": {"slope"},
+    "secant": {"last", "last_miss"},
+    "bisection": {"bracket"},
+    "differential-evolution": {"population"},
+}
 _GEOMETRY: dict[str, tuple[str, Callable[[Sheet, Steps], None]]] = {
     "brute-force": ("the hops", _hops),
     "jump-back": ("the hops", _hops),

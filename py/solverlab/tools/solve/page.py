@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from solverlab.answers.solve import Solution, find_roots
 from solverlab.figures.sheet import Sheet
@@ -23,6 +24,9 @@ from solverlab.tools.solve.progress import draw_errors, draw_guesses
 from solverlab.tools.solve.scene import Scene
 from solverlab.work import Work
 
+if TYPE_CHECKING:
+    from solverlab.tools.own.entry import Arena
+
 FIRST_FOUR = "brute-force,jump-back,split-search,proportional"
 STEPS = replace(loop.STEPS, default=100, slider=(1, 500))
 FOLLOW = Switch("follow", "Zoom in with the player", False)
@@ -37,7 +41,7 @@ def show(page: Page) -> Show:
     report.show_answer(page.answer, solution)
     problem = page.memory.recall(EquationProblem, posed, solution, between, page.link.read(SWAP))
     start = ask_start(page, problem)
-    race = Race(page, METHODS, FIRST_FOUR)
+    race = Race(page, METHODS, FIRST_FOUR, _arena)
     options = race.ask_limits(page.side, STEPS)
     (page.side if problem.swap else options).control(SWAP, resets=["view"])
     follow = options.ask(FOLLOW, resets=["view"])
@@ -86,6 +90,12 @@ def _attempt(
     method: Method, settings: Mapping[str, object], problem: EquationProblem, start: float
 ) -> Work[Run]:
     return attempt(method, problem, {**settings, "start": start})
+
+
+def _arena() -> "Arena":
+    from solverlab.tools.solve.own import ARENA
+
+    return ARENA
 
 
 def _script(scene: Scene) -> str:

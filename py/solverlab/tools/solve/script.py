@@ -4,6 +4,7 @@ from solverlab.formula.derivative import derivative
 from solverlab.formula.text import python_name, python_source
 from solverlab.formula.tree import Node
 from solverlab.notation import plain
+from solverlab.tools.own.method import OwnMethod
 from solverlab.tools.race import Entrant
 from solverlab.tools.run_tabs import source_of
 from solverlab.tools.solve.scene import Scene
@@ -74,6 +75,8 @@ def _call(entrant: Entrant, scene: Scene) -> str:
     offered = {key.replace("-", "_"): repr(value) for key, value in settings.items()}
     low, high = scene.problem.bracket(scene.start)
     offered |= {"m": repr(scene.start), "low": repr(low), "high": repr(high)}
+    if isinstance(method, OwnMethod):
+        return f"islice({method.call(settings, offered)}, {len(entrant.run.points)})"
     offered["rng"] = f"np.random.default_rng({settings.get('seed')})"
     arguments = [f"{key}={offered[key]}" if key in offered else key for key in method.parameters]
     return f"islice({method.generator.__name__}({', '.join(arguments)}), {len(entrant.run.points)})"
