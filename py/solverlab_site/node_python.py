@@ -23,5 +23,7 @@ def evaluate(script: str, files: dict[str, bytes], standard: frozenset[str]) -> 
         for name, data in inputs.items():
             Path(scratch, name).write_bytes(data)
         tracer, *arguments = (Path(scratch, name) for name in inputs)
-        toolchain.tool("node", tracer, toolchain.node_modules() / "pyodide", *arguments)
+        pyodide = toolchain.node_modules() / "pyodide"
+        # For so short a run, optimizing the interpreter costs more than it saves.
+        toolchain.tool("node", "--liftoff-only", tracer, pyodide, *arguments)
         return json.loads(Path(scratch, "report").read_text(encoding="utf-8"))

@@ -26,7 +26,7 @@ DEFERRED = {
     "matplotlib/figure.py": "cbar mlegend",
     "matplotlib/font_manager.py": "b64encode plistlib subprocess _afm",
     "matplotlib/gridspec.py": "_tight_layout",
-    "matplotlib/image.py": "PIL",
+    "matplotlib/image.py": "PIL _image",
     "matplotlib/layout_engine.py": "do_constrained_layout get_subplotspec_list "
     "get_tight_layout_figure",
     "matplotlib/mathtext.py": "_mathtext",
@@ -64,6 +64,12 @@ def __getattr__(name):
     if name in ("RasterParse", "VectorParse", "get_unicode_index"):
         return getattr(_mathtext, name)
     raise AttributeError(name)
+"""
+RESAMPLING_ON_USE = """
+def __getattr__(name):
+    if name.startswith("_"):
+        raise AttributeError(name)
+    return getattr(_image, name)
 """
 PROJECTIONS_ON_USE = """
 def _builtin():
@@ -180,6 +186,9 @@ EDITS = [
         r"isinstance\(A, PIL\.Image\.Image\)",
         r"hasattr(A, 'getbands') and \g<0>",
     ),
+    ("matplotlib/image.py", r"from matplotlib\._image import \*.*", RESAMPLING_ON_USE),
+    ("matplotlib/image.py", r": _image\.([A-Z\d]+),", r": '\1',"),
+    ("matplotlib/image.py", r"_interpd_\[interpolation\]", r"getattr(_image, \g<0>)"),
     ("matplotlib/mathtext.py", r"(?s)from \._mathtext import .*?\)\n", MATHTEXT_ON_USE),
     ("matplotlib/mathtext.py", r"get_unicode_index\.__module__ = .*", ""),
     (

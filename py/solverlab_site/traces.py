@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache as remembered
 
 from solverlab_site import cache, node_python
 from solverlab_site.commands import report
@@ -75,44 +76,55 @@ def opened_by(
     return set(paths)
 
 
-def outside_imports(own: Files) -> list[str]:
-    """The modules that our package imports from others."""
-    trees = (ast.parse(data, path) for path, data in own.items() if path.endswith(".py"))
+@remembered
+def outside_imports(source: bytes) -> set[str]:
+    """The modules that one of ours imports from other packages."""
     names = set()
-    for node in (node for tree in trees for node in ast.walk(tree)):
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
             names |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and not node.level:
             names.add(node.module or "")
-    return sorted(name for name in names if name.partition(".")[0] != "solverlab")
+    return {name for name in names if name.partition(".")[0] != "solverlab"}
+
+
+def by_tool(requests: list[str]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for request in requests:
+        groups.setdefault(json.loads(request)["tool"], []).append(request)
+    return groups
 
 
 def trace(library: Library, own: Files, openings: list[str], examples: list[str]) -> Traces:
-    """A stale trace costs the reader a download, never a failure, so the slowest may go stale."""
-    imports = cache.digest(*outside_imports(own))
+    """Openings are traced again after any edit to the code that they run.
 
-    def of_examples() -> set[str]:
-        code = RUN_REQUESTS.format(requests=examples, most_replies=12)
-        return opened_by(code, library, own, lambda _: imports)
+    Examples take longer, and are traced again only when that code's imports change: a stale
+    trace costs the reader a download, never a failure.
+    """
 
-    def of_opening(tool: str) -> set[str]:
-        requests = [request for request in openings if json.loads(request)["tool"] == tool]
+    def sources(paths: list[str]) -> list[bytes]:
+        return [own.get(path[:-1], b"") for path in paths if path.endswith(".pyc")]
+
+    def imports(paths: list[str]) -> list[str]:
+        return sorted({name for source in sources(paths) for name in outside_imports(source)})
+
+    def of_opening(requests: list[str]) -> set[str]:
         code = RUN_REQUESTS.format(requests=requests, most_replies=300)
-        return opened_by(code, library, own, contents)
+        return opened_by(code, library, own, lambda paths: cache.digest(*sources(paths)))
+
+    def of_examples(requests: list[str]) -> set[str]:
+        code = RUN_REQUESTS.format(requests=requests, most_replies=12)
+        return opened_by(code, library, own, lambda paths: cache.digest(*imports(paths)))
 
     def of_feature(code: str) -> set[str]:
         return opened_by(code, library, {}, lambda _: library.key)
 
-    def contents(paths: list[str]) -> str:
-        return cache.digest(*(own.get(path.removesuffix("c"), b"") for path in paths))
-
-    tools = list(dict.fromkeys(json.loads(request)["tool"] for request in openings))
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        later = pool.submit(of_examples)
-        first = pool.map(of_opening, tools)
+        later = pool.map(of_examples, by_tool(examples).values())
+        first = pool.map(of_opening, by_tool(openings).values())
         features = pool.map(of_feature, FEATURES.values())
     return Traces(
-        dict(zip(tools, first, strict=True)),
-        later.result(),
+        dict(zip(by_tool(openings), first, strict=True)),
+        set().union(*later),
         dict(zip(FEATURES, features, strict=True)),
     )
