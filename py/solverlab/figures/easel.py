@@ -1,5 +1,6 @@
 """Turning sheets into pixels and files, with as little drawing as each change needs."""
 
+from collections import deque
 from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
@@ -15,6 +16,7 @@ from solverlab.figures.theme import PIXELS_PER_INCH, Theme
 from solverlab.sameness import same
 
 _SPARE_STYLES = 200
+_given_back: deque["Easel"] = deque(maxlen=4)
 
 
 class Easel:
@@ -30,6 +32,17 @@ class Easel:
         self._scenery: object = None
         self._saved_pixels: object = None
         self._marks: object = None
+
+    @staticmethod
+    def borrow() -> "Easel":
+        """An easel that has been given back, if there is one: axes and ticks are slow to make."""
+        return _given_back.pop() if _given_back else Easel()
+
+    def give_back(self) -> None:
+        """Let go of all that was drawn, and be ready for another figure."""
+        self._clear()
+        self._scenery = self._saved_pixels = self._marks = None
+        _given_back.append(self)
 
     def paint(self, sheet: Sheet, density: float) -> memoryview | None:
         """The sheet as rows of RGBA pixels, or None if it looks just like the last one."""
@@ -78,10 +91,13 @@ class Easel:
         self._figure.savefig(file, format=file_format, dpi=300, bbox_inches="tight")
         return file.getvalue()
 
-    def _set_scenery(self, sheet: Sheet, density: float) -> None:
+    def _clear(self) -> None:
         for artist in set(self._axes.get_children()) - self._furniture:
             artist.remove()
         self._axes.containers.clear()
+
+    def _set_scenery(self, sheet: Sheet, density: float) -> None:
+        self._clear()
         layout = (sheet.size, density, sheet.theme, sheet.frame)
         if layout != self._layout:
             dpi = PIXELS_PER_INCH * density

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from solverlab.notation import plain, short
+from solverlab.notation import short
 from solverlab.settings import Number
 from solverlab.tools.blocks import Block
 from solverlab.tools.link import Link
@@ -56,6 +56,6 @@ def csv_text(listing: Listing) -> str:
 
 def _saved(cell: Cell) -> str:
     if not isinstance(cell, str):
-        return plain(cell)
+        return repr(float(cell)).removesuffix(".0")
     # A spreadsheet would run text that starts with one of these as a formula.
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

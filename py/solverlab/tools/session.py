@@ -49,6 +49,11 @@ class Session:
             self._sent.clear()  # The page merges what there is into its last good view.
             yield _encode({"error": _describe(error), "partial": page.view()}), None
 
+    def close(self) -> None:
+        """Leave what is costly to make for the next view."""
+        while self._easels:
+            self._easels.popitem()[1].give_back()
+
     def _show(self, page: Page) -> Replies:
         pause_at = perf_counter() + _FIRST_SLICE
         for item in catalog.tool(page.request.tool).show(page):
@@ -82,7 +87,7 @@ class Session:
 
     def _view(self, page: Page) -> Message:
         for name in self._easels.keys() - page.figures.keys():
-            del self._easels[name]
+            self._easels.pop(name).give_back()
             self._sent.pop(f"figure {name}", None)
         parts = ((name, _encode(part)) for name, part in page.view().items())
         changed = ",".join(f'"{name}":{text}' for name, text in parts if self._is_news(name, text))
@@ -90,7 +95,7 @@ class Session:
 
     def _picture(self, sheet: Sheet, density: float) -> Replies:
         if sheet.name not in self._easels:
-            self._easels[sheet.name] = Easel()
+            self._easels[sheet.name] = Easel.borrow()
         pixels = self._easels[sheet.name].paint(sheet, density)
         text = _encode(
             {
