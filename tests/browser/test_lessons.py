@@ -8,6 +8,8 @@ from harness.using import settle
 LESSON = "learn/gradient-descent/"
 REFUSE_STORAGE = """Object.defineProperty(window, "localStorage", {
     get() { throw new DOMException("Refused", "SecurityError"); } })"""
+STRAY_LABELS = """[...document.querySelectorAll("label[for]")]
+    .filter((label) => label.control.closest(".view") !== label.closest(".view")).length"""
 
 
 def set_rate(box, rate):
@@ -60,6 +62,7 @@ def test_every_exercise_can_be_solved_in_the_browser(page, site):
     page.get_by_role("link", name="Start the first lesson").click()
     for number in range(1, 13):
         expect(page.locator(".whereabouts")).to_have_text(f"Lesson {number} of 12")
+        assert not page.evaluate(STRAY_LABELS)
         for exercise in page.locator(".exercise").all():
             exercise.locator(".goal summary").dispatch_event("click")
             exercise.locator("[data-act=solve]").dispatch_event("click")

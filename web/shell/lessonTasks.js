@@ -27,8 +27,7 @@ export function startPrediction(box) {
   function reveal(chosen) {
     for (const option of options) option.ariaPressed = String(option === chosen);
     box.dataset.answered = "";
-    const answer = options.findIndex((option) => "right" in option.dataset);
-    const letter = String.fromCharCode("A".charCodeAt(0) + answer);
+    const letter = part(box, "[data-right] .letter").textContent;
     const right = "right" in chosen.dataset;
     say(part(box, ".response"), right ? "Yes. Here is why." : `It is ${letter}. Here is why.`);
   }

@@ -20,6 +20,7 @@ from solverlab.tools.page import Page, Show
 GAP = Number("h", "Gap h", 1, slider=(1e-16, 4), limits=(1e-300, 1e300), log=True)
 
 _HALVINGS = 54
+_ERRORS = "The error against the gap"
 
 
 def secant_slopes(cut: Cut, x: float, h: Floats) -> tuple[Floats, Floats]:
@@ -48,10 +49,13 @@ def show_secant(page: Page, scene: Scene) -> Show:
     h = gap / 2 ** (page.player(_HALVINGS, "halving") or 0)
     slope = float(secant_slopes(cut_of(scene), scene.x, np.array(h))[0])
     page.facts["secant"] = slope
-    if sheet := page.figure("secant", "The secant", "half", aspect=1):
+    paired = page.link.offers("error", _ERRORS)
+    if sheet := page.figure(
+        "secant", "The secant", "half" if paired else "main", aspect=1 if paired else 0.56
+    ):
         _draw_secant(page, sheet, scene, h, slope)
         yield sheet
-    if sheet := page.figure("error", "The error against the gap", "half", aspect=1):
+    if sheet := page.figure("error", _ERRORS, "half", aspect=1):
         _draw_errors(page, sheet, scene, h, slope)
         yield sheet
     if page.link.offers("reading", "The numbers at the point"):

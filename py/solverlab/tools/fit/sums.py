@@ -26,8 +26,8 @@ def show_line_sums(region: Region, x: Floats, y: Floats, best: Fit) -> None:
     )
     region.add(
         display(
-            rf"A = \sum x^2 = {tex(a, 7)}, \quad B = \sum x = {tex(b, 7)}, \quad"
-            rf" C = \sum xy = {tex(c, 7)}, \quad D = \sum y = {tex(d, 7)}",
+            rf"A = \sum x^2 = {tex(a, 7)}, \quad B = \sum x = {tex(b, 7)}",
+            rf"C = \sum xy = {tex(c, 7)}, \quad D = \sum y = {tex(d, 7)}",
             rf"k = \frac{{Cn - BD}}{{An - B^2}}"
             rf" = \frac{{{tc} \times {n} - {tb} \times {td}}}{{{under}}} = {tex(slope, 7)}",
             rf"b = \frac{{AD - CB}}{{An - B^2}}"
