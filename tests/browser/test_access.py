@@ -54,4 +54,6 @@ def test_every_other_page(page, site, site_folder):
     assert others
     for path in others:
         page.goto(f"{site}{path}/")
+        for options in page.locator(".prediction .options").all():
+            options.get_by_role("button").first.click()
         assert not faults(page), path

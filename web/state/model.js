@@ -22,6 +22,7 @@ export class Model {
   /** Whether the reader pressed Stop. */ stopped = false;
   /** Whether what is shown belongs to earlier input. */ outdated = false;
   /** Whether all that there is to show was prebuilt for some other link. */ foreign = false;
+  /** Whether a slider or a point has moved within the last moment. */ held = false;
   /** Whether the reader has typed within the last moment. */ typing = false;
   /** @type {Map<string, ImageData>} */ pixels = new Map();
   /** @type {Map<string, () => void>} */ painters = new Map();
@@ -34,7 +35,6 @@ export class Model {
   /** @type {Record<string, any>[]} */ #gestures = [];
   /** @type {Set<string>} */ #edited = new Set();
   /** @type {object | null} */ #newestJob = null;
-  #held = false;
   #downloads = 0;
   #restTimer = 0;
 
@@ -53,7 +53,7 @@ export class Model {
 
   get busy() {
     const faultPending = this.typing && this.fault !== null;
-    return this.#newestJob !== null || this.#held || this.#downloads > 0 || faultPending;
+    return this.#newestJob !== null || this.held || this.#downloads > 0 || faultPending;
   }
 
   /** Whether Python is at work, as opposed to the view waiting for input to rest. */
@@ -162,7 +162,7 @@ export class Model {
   /** @param {string | null} cause @param {"once" | "slide" | "type"} manner */
   #input(cause, manner) {
     this.outdated = true;
-    this.#held = manner === "slide";
+    this.held = manner === "slide";
     this.typing = manner === "type";
     clearTimeout(this.#restTimer);
     if (manner !== "once") {
@@ -174,8 +174,8 @@ export class Model {
   }
 
   #rest() {
-    const wasHeld = this.#held;
-    this.#held = this.typing = false;
+    const wasHeld = this.held;
+    this.held = this.typing = false;
     if (wasHeld && !this.stopped) this.#refresh();
     else this.#notify();
   }
@@ -223,7 +223,7 @@ export class Model {
     const [gestures, edited] = [this.#gestures, [...this.#edited]];
     this.#gestures = [];
     this.#edited.clear();
-    return { ...this.#identity(), held: this.#held, gestures, edited };
+    return { ...this.#identity(), held: this.held, gestures, edited };
   }
 
   /** @param {Changes} changes @param {Params} asked */
@@ -251,7 +251,7 @@ export class Model {
       this.foreign = false;
       this.fault = null;
       this.failure = "";
-      this.outdated &&= !newest && !this.#held; // In a drag, the last moment's view is current enough.
+      this.outdated &&= !newest && !this.held; // In a drag, the last moment's view is current enough.
     } else if (data.error) {
       this.view = withControlsOf(data.partial, this.view);
       this.fault = data.error;

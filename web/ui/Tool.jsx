@@ -34,7 +34,9 @@ export function Tool({ model, standalone, needsStart = false }) {
 
   /** @param {View["figures"]} some */
   const figures = (some) =>
-    some.map(([name, slot]) => <Figure key={name} name={name} slot={slot} standalone={standalone} />);
+    some.map(([name, slot]) => (
+      <Figure key={name} name={name} slot={slot} standalone={standalone} />
+    ));
   const beside = view.figures.filter(([, slot]) => slot === "side");
   const staged = view.figures.filter(([, slot]) => slot !== "side");
   // The player goes under the first row of figures, where both are in sight at once.
@@ -52,7 +54,8 @@ export function Tool({ model, standalone, needsStart = false }) {
           {waiting ? <Poster /> : <Inputs blocks={view.inputs} examples={view.examples} />}
           <Fault fault={strayFault} removable />
         </div>
-        <div class="answer result" role="status">
+        {/* Screen readers wait while a region is busy, and so do not read out a whole drag. */}
+        <div class="answer result" role="status" aria-busy={model.held}>
           {!foreign && <Blocks blocks={view.answer} />}
         </div>
         <div class="stage">
@@ -61,7 +64,7 @@ export function Tool({ model, standalone, needsStart = false }) {
           {view.player && <Player {...view.player} />}
           <div class="figures">{figures(staged.slice(firstRow))}</div>
         </div>
-        <div class="side stack">
+        <div class="side stack" aria-busy={model.held}>
           <Blocks blocks={view.side} />
           {figures(beside)}
         </div>

@@ -43,7 +43,8 @@ export function MethodChooser({ block }) {
 export function MethodCard({ block, children }) {
   const model = useModel();
   const { light, dark } = block.swatch;
-  if (model.foreign && model.params.method?.split(",").includes(block.method) === false) return null;
+  if (model.foreign && model.params.method?.split(",").includes(block.method) === false)
+    return null;
   return (
     <div class="method" style={{ "--series": `light-dark(${light}, ${dark})` }}>
       <div class="method-title">
