@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from solverlab.formula import parse_expression
 from solverlab.formula.derivative import derivative
 from solverlab.formula.functions import FUNCTIONS
 from solverlab.formula.interval import interval_function
@@ -180,3 +181,21 @@ def test_each_tree_has_its_own_flags_and_the_shape_of_the_boxes():
     assert log.empty.all()
     assert constant.low.shape == (2, 3)
     assert product.low == pytest.approx(-(grid + 1) * (grid + 2))
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "x ln x",
+        "-x log2 x",
+        "3 ln(x) sqrt(x)",
+        "x^2 log10 x",
+        "(1-x) ln(1-x)",
+        "x^0.01 ln x",
+        "x^x",
+    ],
+)
+def test_zero_times_a_logarithm_is_enclosed_and_bounded(formula):
+    tree = parse_expression(formula).tree
+    check(tree, random.Random(formula), 200)
+    assert np.isfinite(enclose(tree, 0, 1)[:2]).all()

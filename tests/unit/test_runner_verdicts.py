@@ -222,3 +222,25 @@ def test_a_function_with_no_minimum_never_converges(
 )
 def test_python_functions_are_judged_too(function, method, outcome):
     assert sl.run(method, function, {"x": 3}).outcome == outcome
+
+
+@pytest.mark.parametrize("method", ["bfgs", "newton", "nelder-mead", "split-search"])
+@pytest.mark.parametrize(
+    "formula", ["ln(sigmoid(x))", "-e^x/(1 + e^x)", "cosh x - sinh x", "sqrt(x^2 + 1) - x"]
+)
+def test_the_end_of_floating_point_is_no_minimum(method, formula):
+    assert sl.run(method, formula, 1).outcome != "converged"
+
+
+def test_a_steady_climb_is_not_called_a_cycle():
+    run = sl.run("newton", "-e^(-x^2)", 8)
+    assert run.outcome == "out-of-steps"
+    assert "curves the wrong way" in run.diagnosis.sentence
+
+
+def test_a_python_function_takes_its_point_as_minimize_gives_it():
+    assert sl.run("bfgs", math.cos, {"x": 3}).at == pytest.approx({"x": math.pi})
+    assert sl.run("bfgs", lambda v: (v**2).sum(), {"x": 1, "y": 2}).outcome == "converged"
+    assert sl.run("bfgs", lambda x: x**0.5, {"x": -1}).outcome == "undefined"
+    with pytest.raises(sl.InputError, match="one number"):
+        sl.run("bfgs", lambda x: [x, x], {"x": 1})

@@ -66,6 +66,15 @@ PROVEN = {
     "floor(x) = 0.5": [],
     "sign(x) = 0.5": [],
     "x ln x = 0": [1],
+    "x ln x = -0.2": [nearest(lambda x: x * mp.log(x) + mp.mpf("0.2"), x) for x in (0.08, 0.8)],
+    "x^x = 27": [3],
+    "sqrt(x) log2(x) = -2": [],
+    "erf(x/sqrt(2)) = 0.95": [float(mp.sqrt(2) * mp.erfinv(mp.mpf("0.95")))],
+    "sin x = 1": turns(-1.5, 0.5, 2.5),
+    "3 + 3sin x = 0": turns(-2.5, -0.5, 1.5),
+    "cos x = 1": turns(-2, 0, 2),
+    "-cos(x/2) = 1": turns(-2, 2),
+    "(1 - cos x)/x = 0": turns(-2, 2),
     "x exp(-1/x^2) = 0": [],
     # The edge of the domain, and kinks.
     "sqrt(x) = 0": [0],
@@ -120,7 +129,7 @@ def test_all_the_roots_in_an_interval(equation, between, roots):
 @pytest.mark.parametrize(
     ("equation", "between", "roots"),
     [
-        ("1 + sin x = 0", (0, 12), turns(1.5, 3.5)),
+        ("2 + sin x + sin^3 x = 0", (0, 12), turns(1.5, 3.5)),
         ("x^2 - 2pi x + pi^2 = 0", (0, 5), turns(1)),
         ("cos x = 1 - 1e-20", (0, 1), [float(mp.acos(1 - mp.mpf("1e-20")))]),
         ("sqrt(3x - 1) = 1 - 3x", (0, 1), [1 / 3]),
@@ -205,3 +214,18 @@ def test_other_letters_take_values():
 def test_bad_input_is_named(arguments, options, words):
     with pytest.raises(sl.InputError, match=words):
         sl.solve(*arguments, **options)
+
+
+def test_a_sum_of_hundreds_of_fractions_is_not_multiplied_out():
+    equation = " + ".join(f"1/(x - {k})" for k in range(1, 301)) + " = 0"
+    assert sl.solve(equation, (150.1, 150.9)).roots == [150.5]
+
+
+@pytest.mark.parametrize("given", [{"unknown": 5}, {"unknown": ["x"]}, {"parameters": [2]}])
+def test_arguments_of_the_wrong_type_are_refused(given):
+    with pytest.raises(sl.InputError):
+        sl.run("secant", "x = 1", **given)
+
+
+def test_a_run_says_where_there_is_no_root():
+    assert sl.run("newton", "ln x = 1000", 1).verdict.sentence.endswith("−1e300 and 1e300.")

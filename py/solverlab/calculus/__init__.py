@@ -1,6 +1,7 @@
 """Derivatives to read: simplified as a textbook would, and worked step by step."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from solverlab.calculus.result import Derivative, differentiate_tree
 from solverlab.errors import InputError
@@ -20,7 +21,8 @@ def differentiate(
     >>> differentiate("1/e^x", "x").formula
     '-exp(-x)'
     """
-    variables = [variable] if isinstance(variable, str) else list(variable or ())
+    listed = () if variable is None else variable
+    variables = list(listed) if isinstance(listed, list | tuple) else [cast(str, listed)]
     if not all(isinstance(word, str) and word.strip() for word in variables):
         raise InputError('Name the variable, as in differentiate("x^2", "x").')
     function = parse_function(formula, declared=variables)

@@ -127,6 +127,8 @@ class Derivative:
         """Whether the answer is this derivative, in any form."""
         from solverlab.calculus.marking import check
 
+        if not isinstance(answer, str):
+            raise InputError('Give the answer as text, as in check("2x").')
         return check(answer, self.tree, self.function, self.variables[-1])
 
     def _point(self, values: Mapping[str, float], needed: Sequence[str]) -> dict[str, float]:

@@ -34,7 +34,7 @@ def evaluate(formula: str, /, **values: Any) -> Any:
     7.0
     """
     expression = parse_function(formula, declared=values)
-    if missing := [name for name in expression.names if name not in values]:
+    if missing := [name for name in expression.names if values.get(name) is None]:
         raise InputError(f"Give a value for {listing(missing)}.")
     given = [values[name] for name in expression.names]
     on_floats = all(isinstance(value, int | float) for value in given)

@@ -1,5 +1,6 @@
 """Parse tree to expression tree, with a note wherever a formula has a second reading."""
 
+import re
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from solverlab.formula.brackets import MOST_LEVELS, too_deep
@@ -75,6 +76,7 @@ class Builder:
             before = parts[index - 1].kind if index else "TIMES"
             if before == "OVER":
                 factors = [node("div", _product(factors), part.tree)]
+                self.note_fractional_power(parts[index - 2], part)
                 continue
             factors.append(part.tree)
             if before != "TIMES":
@@ -101,6 +103,17 @@ class Builder:
         meant = f"({self.source.text[start:end]})"
         mend = self.source.mend("Move it there", start, end, meant)
         self.source.note(topic, f"{self.source.quote(parts[index].start, end)} {advice}.", mend)
+
+    def note_fractional_power(self, top: Token, bottom: Token) -> None:
+        """Say so when x^1/2 is read as half of x, since nobody writes a first power."""
+        if top.tree.op != "pow" or top.tree.args[1].ratio not in {1, -1}:
+            return
+        if found := re.search(r"(?<=[\^*])-?1$", self.source.text[top.start : top.end]):
+            start = top.start + found.start()
+            meant = f"({self.source.text[start : bottom.end]})"
+            mend = self.source.mend("Move it there", start, bottom.end, meant)
+            outside = self.source.quote(top.end, bottom.end)
+            self.source.note("exponent", f"{outside} is not in the exponent.", mend)
 
     def run(self, *factors: Token) -> Node:
         return _product([factor.tree for factor in factors])

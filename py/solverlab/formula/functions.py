@@ -9,6 +9,7 @@ import numpy as np
 from solverlab.formula.tree import (
     HALF,
     ONE,
+    PI,
     TWO,
     ZERO,
     Node,
@@ -304,6 +305,15 @@ FUNCTIONS: dict[str, Function] = {
         "np.logaddexp(0, #)",
         "rising",
         range=_NOT_NEGATIVE,
+    ),
+    "erf": Function(
+        math.erf,
+        np.vectorize(math.erf, otypes=[float]),
+        lambda u: div(mul(TWO, call("exp", neg(_square(u)))), call("sqrt", PI)),
+        _word("erf"),
+        "np.vectorize(__import__('math').erf)",  # numpy has none.
+        "rising",
+        range=_UNIT,
     ),
     "relu": Function(
         lambda x: 0.0 if x < 0 else x,

@@ -43,6 +43,11 @@ def interval_function(trees: Node | Sequence[Node], names: Sequence[str]) -> Cal
     return _program(tuple(trees), tuple(names))
 
 
+def is_surely_undefined(tree: Node, names: Sequence[str], point: Sequence[float]) -> bool:
+    """A float's nan does not show that: ln(eˣ) gives one at −800, where eˣ underflows."""
+    return bool(interval_function(tree, names)(*((x, x) for x in point)).empty)
+
+
 class _Instruction(NamedTuple):
     part: Node
     rule: Rule

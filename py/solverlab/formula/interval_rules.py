@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial, reduce
+from itertools import product
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -25,6 +26,7 @@ class Fault(NamedTuple):
 Rule: TypeAlias = Callable[..., Bounds]
 
 _EXACT_FUNCTIONS = {"relu"}
+_LOGARITHMS = {"ln", "log2", "log10"}
 _LARGEST_EXACT_WHOLE = 2**53
 
 
@@ -50,9 +52,37 @@ def _exact_float(part: Node) -> float:
 
 
 def _product_rule(factors: tuple[Node, ...]) -> Rule:
+    if paired := _power_and_logarithm(factors):
+        return partial(_product_with_logarithm, *paired)
     if factor := _exact_float(factors[0]):
         return lambda _, __, *rest: ia.scale(factor, reduce(ia.multiply, rest))
     return lambda _, *bounds: reduce(ia.multiply, bounds)
+
+
+def _power_and_logarithm(factors: tuple[Node, ...]) -> tuple[int, int, float, float] | None:
+    """The places of ±uᵖ and log u among the factors, with that sign and p > 0."""
+    logs = [(j, log.args[0]) for j, log in enumerate(factors) if log.op in _LOGARITHMS]
+    for (j, u), (i, factor) in product(logs, enumerate(factors)):
+        sign, size = (-1.0, factor.args[0]) if factor.op == "neg" else (1.0, factor)
+        if size is u or (size.op == "sqrt" and size.args[0] is u):
+            return i, j, sign, 1.0 if size is u else 0.5
+        if size.op == "pow" and size.args[0] is u and (size.args[1].ratio or 0) > 0.001:
+            return i, j, sign, min(size.args[1].value, 1.0)
+    return None
+
+
+def _product_with_logarithm(
+    i: int, j: int, sign: float, exponent: float, _: list[Fault], *bounds: Bounds
+) -> Bounds:
+    """Near u = 0, plain intervals see only 0 × ∞ in w log u, where w = uᵖ.
+
+    But ln w ≥ −1/√w, so in base 2, e or 10 the product is more than −2√w / p.
+    """
+    w = np.maximum(ia.scale(sign, bounds[i]), 0.0)
+    pair = ia.multiply(w, bounds[j])
+    pair[0] = np.minimum(np.maximum(pair[0], -2 / exponent * np.sqrt(w[1])), pair[1])
+    rest = (each for place, each in enumerate(bounds) if place not in {i, j})
+    return reduce(ia.multiply, rest, ia.scale(sign, pair))
 
 
 def _quotient_rule(top: Node, bottom: Node) -> Rule:
@@ -79,7 +109,7 @@ def _power_rule(base: Node, exponent: Node) -> Rule:
     if base is E:
         return lambda faults, _, b: _call("exp", faults, b)
     if ratio is None:
-        return _any_power
+        return _own_power if base is exponent else _any_power
     if ratio == 0:
         return lambda _, a, __: np.ones_like(a)
     if ratio < 0:
@@ -117,6 +147,14 @@ def _any_power(faults: list[Fault], a: Bounds, b: Bounds) -> Bounds:
     faults.append(Fault(rough, never_above & ~whole))
     below = np.where(whole, below, above)
     return ia.hull(np.array([below, np.where(never_above, below, above)]))
+
+
+def _own_power(faults: list[Fault], a: Bounds, b: Bounds) -> Bounds:
+    """Near 0, plain intervals see only 0⁰ in uᵘ. But it is at least 1 + u ln u > 1 − 2√u."""
+    bounds = _any_power(faults, a, b)
+    least = np.minimum(1 - 1e-15 - 2 * np.sqrt(np.maximum(a[1], 0.0)), bounds[1])
+    bounds[0] = np.where(a[0] > -1, np.maximum(bounds[0], least), bounds[0])
+    return bounds
 
 
 def _restrict(faults: list[Fault], a: Bounds, domain: Span) -> Bounds:

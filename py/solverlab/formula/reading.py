@@ -10,7 +10,7 @@ from solverlab.formula.brackets import paired
 from solverlab.formula.builder import Builder
 from solverlab.formula.parser import parse
 from solverlab.formula.scanner import Scanner
-from solverlab.formula.slips import check_neighbors
+from solverlab.formula.slips import check_leibniz, check_neighbors
 from solverlab.formula.source import Note, Source, Token
 from solverlab.formula.spelling import SPELLINGS, plain_signs
 from solverlab.formula.tree import ZERO, Node, name, names
@@ -114,6 +114,7 @@ def _read(
     text: str, known: tuple[str, ...], start: int, most_sides: int
 ) -> tuple[tuple[Node, ...], tuple[Note, ...]]:
     source, vocabulary = Source(text), Vocabulary(known)
+    check_leibniz(source, vocabulary)
     tokens = paired(list(Scanner(source, vocabulary, start).tokens()), source)
     if not tokens:
         message = "Type a formula after the equals sign." if start else "Type a formula."

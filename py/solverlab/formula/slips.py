@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from solverlab.errors import InputError
+from solverlab.errors import InputError, Mend
 from solverlab.formula.brackets import ENDS_OPERAND
 from solverlab.formula.source import Source, Token
 from solverlab.formula.spelling import GREEK, SPELLINGS
@@ -13,7 +13,26 @@ _OPERATORS = {"PLUS", "MINUS", "TIMES", "OVER", "POWER"}
 _DECIMAL_COMMA = re.compile(r"(?<![\w.])(\d+)((?:,\d{3})+(?!\d)|,\d+)")
 _WORD = re.compile(r"[A-Za-z]{3,}\d*")
 # Greek letters that also name a function, which this would silently read as a product.
-_FUNCTION_LIKE = {"gamma", "Gamma", "Γ", "zeta"}
+_FUNCTION_LIKE = {"gamma", "Gamma", "Γ", "zeta", "Phi", "Φ"}
+_D = r"(?:d|∂|\\partial\s*|\\mathrm\{d\})(?:\^?\{?[2-9²³]\}?)?"
+_BY = r"(?:d|∂|\\partial\s*|\\mathrm\{d\})[xyzt](?:\^\{?\d\}?|[²³])?"
+_LEIBNIZ = re.compile(
+    rf"(?<!\w){_D}[a-z]?\s*/\s*{_BY}(?!\w)|\\d?frac\s*\{{{_D}[a-z]?\}}\s*\{{{_BY}\}}"
+)
+
+
+def check_leibniz(source: Source, vocabulary: Vocabulary) -> None:
+    """Refuse d/dx, which the grammar would read as d over d, times x."""
+    found = _LEIBNIZ.search(source.text)
+    if not found or source.text.count("`", 0, found.start()) % 2:
+        return
+    in_a_name = any(found[0].lower() in known.lower() for known in vocabulary.known)
+    if in_a_name or any(map(vocabulary.declares, re.findall(r"d[a-z]?", found[0]))):
+        return
+    rest = source.text[found.end() :].strip()
+    is_prefix = rest and not source.text[: found.start()].strip() and "=" not in rest
+    message = "@ cannot be used. Type the function itself: its derivatives are worked out for you."
+    raise source.error(message, *found.span(), Mend("Remove it", rest) if is_prefix else None)
 
 
 def check_neighbors(tokens: Sequence[Token], source: Source, vocabulary: Vocabulary) -> None:
@@ -22,7 +41,11 @@ def check_neighbors(tokens: Sequence[Token], source: Source, vocabulary: Vocabul
         first, second = tokens[index - 1 : index + 1]
         if first.kind == "NAME" and second.kind == "OPEN" and second.text == "(":
             if not vocabulary.declares(first.text):
-                _check_call(first, second, source)
+                _check_call(first, tokens[index : index + 3], source)
+        elif first.text == "mod" and index > 1 and tokens[index - 2].kind in ENDS_OPERAND:
+            if second.kind in {"NAME", "NUMBER"} and not vocabulary.declares("mod"):
+                message = "@ cannot be used. Write the remainder of a/b as a - b floor(a/b)."
+                raise source.error(message, first.start, first.end)
         elif first.kind == second.kind == "NUMBER" and first.text and second.text:
             before = [token.kind for token in tokens[max(index - 3, 0) : index - 1]]
             lifted = before[-1:] in (["POWER"], ["BASE"]) or before == ["POWER", "MINUS"]
@@ -30,10 +53,13 @@ def check_neighbors(tokens: Sequence[Token], source: Source, vocabulary: Vocabul
                 raise _two_numbers(first, second, source)
 
 
-def _check_call(word: Token, bracket: Token, source: Source) -> None:
-    typed = word.text
+def _check_call(word: Token, after: Sequence[Token], source: Source) -> None:
+    typed, bracket = word.text, after[0]
     product = source.mend(f"Multiply by {typed[:20]}", word.end, word.end, "*")
     touching = word.end == bracket.start
+    unknown = "@ is not a known function. To multiply, put * before the bracket."
+    if typed in _FUNCTION_LIKE and touching and after[-1].kind == "CLOSE":
+        raise source.error(unknown, word.start, word.end, product)  # A factor needs no brackets.
     if typed in _FUNCTION_LIKE or (typed in {"f", "g", "sigma", "σ"} and touching):
         source.note(typed, f"{typed}(…) is read as {typed} times the bracket.", product)
     if typed in GREEK or not (_WORD.fullmatch(typed) or typed in {"In", "sn"}):
@@ -47,8 +73,7 @@ def _check_call(word: Token, bracket: Token, source: Source) -> None:
         message = f"@ is not a known function. Did you mean {guesses[0]}?"
         raise source.error(message, word.start, word.end, mend)
     if touching and not typed.endswith(("max", "min")):
-        message = "@ is not a known function. To multiply, put * before the bracket."
-        raise source.error(message, word.start, word.end, product)
+        raise source.error(unknown, word.start, word.end, product)
 
 
 def _anagrams(typed: str) -> list[str]:

@@ -37,6 +37,10 @@ def arrange(left: Node, right: Node, unknown: str, parameters: Mapping[str, floa
 
 def pose(text: str, unknown: str | None, values: Mapping[str, object]) -> Posed:
     """The typed equation. Unless it is named, the unknown is the one letter with no value."""
+    if not (isinstance(values, Mapping) and all(isinstance(key, str) for key in values)):
+        raise InputError('Give values by name, as in parameters={"a": 2}.')
+    if not isinstance(unknown, str | None):
+        raise InputError('Name the unknown, as in unknown="x".')
     equation = parse_equation(text, declared=(*values, *([unknown] if unknown else [])))
     letters = equation.names
     require_letters(letters)

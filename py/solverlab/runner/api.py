@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from solverlab.answers.minimize.callables import on_points
 from solverlab.errors import InputError
 from solverlab.formula import parse_function
-from solverlab.methods.base import Vector, choose
+from solverlab.methods.base import choose
 from solverlab.methods.bounds import Bounds
 from solverlab.methods.equations import METHODS as EQUATION_METHODS
 from solverlab.methods.minimizers import METHODS
@@ -75,11 +76,8 @@ def _objective(
         names = started or bounded
         if not names:
             raise InputError('Name the variables in the start, as in start={"x": 1}.')
-
-        def f(x: Vector) -> Any:
-            return formula(**dict(zip(names, x.tolist(), strict=True)))
-
-        return Objective(names, f, maximize=maximize)
+        value = on_points(formula, names)
+        return Objective(names, lambda x: value(x.tolist()), maximize=maximize)
     expression = parse_function(formula, declared=[*started, *bounded])
     names = started or list(dict.fromkeys([*expression.arguments, *expression.names]))
     if missing := [name for name in expression.names if name not in names]:

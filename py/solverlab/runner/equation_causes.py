@@ -48,8 +48,6 @@ class Case(NamedTuple):
             which = "The" if len(self.problem.solution.roots) == 1 else "The nearest"
             return f"{which} root is {short(self.root)}."
         solution = self.problem.solution
-        if solution.proven and self.problem.between is None:
-            return "The equation has no root."
         return solution.sentence if solution.proven else "No root is known."
 
 
@@ -77,9 +75,8 @@ def _general(case: Case, cause: str = "") -> Verdict:
         return Verdict(Outcome.OUT_OF_TIME, f"Out of time after {steps}, at {where}. {aside}")
     if trace.ending is not Ending.BUDGET:
         why = "The stop rule fired" if trace.ending is Ending.RULE else "Stopped"
-        sentence = (
-            f"{why} after {steps} at {where}, where the error is {short(trace.values[-1], 3)}."
-        )
+        error = f"is {short(trace.values[-1], 3)}" if trace.values[-1] else "rounds to 0"
+        sentence = f"{why} after {steps} at {where}, where the error {error}."
         return Verdict(Outcome.STALLED, f"{sentence} {aside}")
     if case.root is not None and not cause and is_closing(case.guesses, case.root):
         gap = f"{short(abs(case.end - case.root), 2)} from the root at {short(case.root)}"

@@ -189,7 +189,7 @@ def run_equation(
         if len(start) != 1:
             raise START.refuse("one unknown and its value", dict(start))
         ((unknown, start),) = start.items()
-    posed = pose(text, unknown, parameters or {})
+    posed = pose(text, unknown, {} if parameters is None else parameters)
     if isinstance(between, str):
         between = between.split(",")
     interval = None if between is None else read_interval(between)

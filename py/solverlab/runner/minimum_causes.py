@@ -55,6 +55,7 @@ _TRAPS = {
     Site.PLATEAU: "{at} is on a plateau, with no slope to show the way.",
     Site.ASYMPTOTE: "the function levels off toward {value} without ever reaching a {goal}.",
 }
+_WRONG_WAY = "the function curves the wrong way here, so Newton's steps do not go {downhill}."
 # On a parabola, a method is stable while rate × curvature is under this, given its momentum.
 _STABLE: dict[str, Callable[[float], float]] = {
     "gradient-descent": lambda _: 2.0,
@@ -141,9 +142,7 @@ class Examination:
             return self._bottomless()
         cause = "each step overshoots by more than the last."
         if self.method == "newton" and not motion.is_zigzagging(self.points):
-            cause = (
-                "the function curves the wrong way here, so Newton's steps do not go {downhill}."
-            )
+            cause = _WRONG_WAY
         return self._overshooting(Outcome.DIVERGED, "Diverged: ", cause, ending)
 
     def _bottomless(self) -> Diagnosis:
@@ -192,6 +191,8 @@ class Examination:
             state = "still searching."
         elif zigzagging:
             state = "still zigzagging, because each step overshoots."
+        elif self.method == "newton" and len(tail) > 1 and (tail[1:] > tail[:-1]).all():
+            return self._say(Outcome.OUT_OF_STEPS, lead + _WRONG_WAY, Cause.BAD_PLACE)
         elif self.trace.moves > 10 and self._slope_is_unchanged():
             moved = short(float(abs(self.x - self.points[0]).max()), 2)
             state = f"it has moved only {moved}, too little for the slope to change."

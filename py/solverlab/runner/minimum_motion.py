@@ -47,7 +47,8 @@ def is_growing(points: Array, values: Array) -> bool:
 def is_wandering(points: Array, values: Array) -> bool:
     """Whether the second half of the run bounces about, neither closing in nor getting lower."""
     size = len(points) // 8
-    if 8 * size < _FEWEST_TO_CALL_CHAOS or not (np.diff(values[-4 * size :]) > 0).sum() > 3:
+    changes = np.diff(values[-4 * size :])
+    if 8 * size < _FEWEST_TO_CALL_CHAOS or min((changes > 0).sum(), (changes <= 0).sum()) <= 3:
         return False
     heights = values[-4 * size :].reshape(4, size)
     if (np.diff(heights.max(axis=1)) < 0).all() and (np.diff(heights.mean(axis=1)) < 0).all():

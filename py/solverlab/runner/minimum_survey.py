@@ -15,6 +15,7 @@ from solverlab.runner.minimum_model import Model, fit_model, shortest_blend
 from solverlab.runner.objective import Objective
 
 _NEAR: Array = 2.0 ** np.arange(-16.0, 2)  # Lengths along a ray, in units of the reach.
+_LONG = 2.0**12
 _SETTLED = 2.0**-12
 _OCTAVES: Array = 2.0 ** np.arange(24.0)
 _FALLS, _LEVEL, _RISES, _WALL = -1, 0, 1, 2
@@ -64,6 +65,12 @@ class Survey:
         if self._is_pit(x, rays):
             return Site.PIT
         trends, lengths = self._trends(x, rays)
+        for wall in np.flatnonzero(trends == _WALL)[:8]:
+            beyond = x + rays[wall] * max(2 * lengths[wall], 16)
+            if (self.bounds.clip(beyond) == beyond).all() and self.objective.is_lost_at(beyond):
+                if lengths[wall] < _LONG:
+                    return Site.SLOPE  # The floats end here, but the function does not.
+                trends[wall] = _LEVEL
         opposite = np.roll(trends, len(rays) // 2)
         falls = trends == _FALLS
         if falls.any():
@@ -185,7 +192,8 @@ class Survey:
             before, after = (before, middle) if risen else (middle, after)
         past = max(1e-6 * after, 10, 1e-9 / self.reach.max())
         near, twice = (self.objective.f(x + (after + k * past) * ray) - level for k in (1, 2))
-        noise = 1e3 * np.spacing(abs(level)) + 4 * self.margin + 1e-290
+        low, high = self._enclose((x + after * ray)[None])
+        noise = 1e3 * np.spacing(abs(level)) + 2 * (high[0] - low[0]) + 1e-290
         return not (near > noise and twice < 1e3 * near)
 
     def _curves_down(self, x: Vector, model: Model) -> bool:

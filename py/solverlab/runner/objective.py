@@ -89,6 +89,10 @@ class Objective:
         rounding = 16 * EPSILON * np.nan_to_num(abs(values), posinf=0)
         return values - rounding, values + rounding
 
+    def is_lost_at(self, x: Vector) -> bool:  # noqa: ARG002
+        """Whether the value is nan, though the function is not known to be undefined there."""
+        return False
+
     def _call(self, function: Callable[[Array], Any], x: Array, shape: tuple[int, ...]) -> Array:
         try:
             result = function(x)
@@ -180,6 +184,12 @@ class FormulaObjective(Objective):
         values = self.batch(points)
         known = found.smooth & ~np.isnan(values)
         return np.where(known, found.low, values), np.where(known, found.high, values)
+
+    def is_lost_at(self, x: Vector) -> bool:
+        from solverlab.formula.interval import is_surely_undefined
+
+        point = [*x.tolist(), *self._constants]
+        return math.isnan(self.f(x)) and not is_surely_undefined(self.tree, self._inputs, point)
 
 
 def _is_smooth(node: Node) -> bool:

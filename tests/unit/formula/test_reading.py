@@ -278,3 +278,32 @@ def test_any_text_gives_a_result_or_an_input_error():
         assert latex(expression.tree)
         assert isinstance(sl.evaluate(typed, **dict.fromkeys(expression.names, 0.5)), float)
     assert read > 300
+
+
+@pytest.mark.parametrize(
+    ("typed", "mended"),
+    [
+        ("d/dx x^2", "x^2"),
+        ("d²/dt² (sin t)", "(sin t)"),
+        (r"\frac{d}{dx} e^x", "e^x"),
+        ("x + dy/dx", None),
+        ("x mod 2", None),
+        ("gamma(x)", "gamma*(x)"),
+        ("Φ(1.96)", "Φ*(1.96)"),
+    ],
+)
+def test_notation_that_would_pass_for_a_product_is_refused(typed, mended):
+    with pytest.raises(sl.InputError) as error:
+        parse_function(typed)
+    assert (error.value.mend and error.value.mend.text) == mended
+
+
+def test_a_name_may_look_like_a_derivative():
+    assert sl.evaluate("dy/dx", dy=6, dx=2) == 3
+    assert parse_function("2 `dy/dx`").names == ("dy/dx",)
+    assert parse_function("2 dy/dx", declared=["dy/dx"]).names == ("dy/dx",)
+
+
+def test_a_fractional_power_with_no_brackets_gets_a_note():
+    assert [note.mend.text for note in parse_function("2x^-1/2").notes] == ["2x^(-1/2)"]
+    assert not parse_function("x^2/2").notes

@@ -21,25 +21,25 @@ def local(formula, *start, **options):
 @pytest.mark.parametrize(
     ("formula", "start", "sentence"),
     [
-        (ROSENBROCK, (-1.5, 1), "Minimum 0 at x = 1, y = 1."),
-        ("x^4 - 3x^2 + x", (2,), "Minimum −1.07023 at x = 1.1309."),
-        ("x^4 - 3x^2 + x", (100,), "Minimum −1.07023 at x = 1.1309."),
-        ("x^4 - 3x^2 + x", (0.3,), "Minimum −1.07023 at x = 1.1309."),
-        ("sin(x)", (1.6,), "Minimum −1 at x = 4.71239."),
-        ("x^2/10 - exp(-10(x-3)^2)", (5,), "Minimum −0.10895 at x = 2.97003."),
-        ("x^3 + x^4", (1,), "Minimum −0.105469 at x = −0.75."),
-        ("x^4 + y^2", (1, 1), "Minimum 0 at x = 0, y = 0."),
-        ("x^4 - 4x^3 + 6x^2 - 4x + 1", (3,), "Minimum 0 at x = 1."),
-        ("(x+10y)^2 + (y-2z)^4 + (x-z)^4", (3, -1, 0), "Minimum 0 at x = 0, y = 0, z = 0."),
-        ("cosh(x)", (200,), "Minimum 1 at x = 0."),
-        ("(exp(-x) - 0.5)^2 + y^2", (1000, 1), "Minimum 0 at x = 0.693147, y = 0."),
-        ("x^x", (2,), "Minimum 0.692201 at x = 0.367879."),
-        ("(x - 1e9 - 0.5)^2", (1e9,), "Minimum 0 at x = 1000000000.5."),
-        ("|x| + |y|", (1, 2), "Minimum 0 at x = 0, y = 0."),
-        ("max(x, y, -x-y)", (3, 1), "Minimum 0 at x = 0, y = 0."),
-        ("100|y - x^2| + (1-x)^2", (-1.2, 1), "Minimum 0 at x = 1, y = 1."),
-        ("sqrt(x^2+y^2) + x/2 + (z-1)^2", (1, 2, 3), "Minimum 0 at x = 0, y = 0, z = 1."),
-        ("x^(2/3)", (2,), "Minimum 0 at x = 0."),
+        (ROSENBROCK, (-1.5, 1), "Local minimum 0 at x = 1, y = 1."),
+        ("x^4 - 3x^2 + x", (2,), "Local minimum −1.07023 at x = 1.1309."),
+        ("x^4 - 3x^2 + x", (100,), "Local minimum −1.07023 at x = 1.1309."),
+        ("x^4 - 3x^2 + x", (0.3,), "Local minimum −1.07023 at x = 1.1309."),
+        ("sin(x)", (1.6,), "Local minimum −1 at x = 4.71239."),
+        ("x^2/10 - exp(-10(x-3)^2)", (5,), "Local minimum −0.10895 at x = 2.97003."),
+        ("x^3 + x^4", (1,), "Local minimum −0.105469 at x = −0.75."),
+        ("x^4 + y^2", (1, 1), "Local minimum 0 at x = 0, y = 0."),
+        ("x^4 - 4x^3 + 6x^2 - 4x + 1", (3,), "Local minimum 0 at x = 1."),
+        ("(x+10y)^2 + (y-2z)^4 + (x-z)^4", (3, -1, 0), "Local minimum 0 at x = 0, y = 0, z = 0."),
+        ("cosh(x)", (200,), "Local minimum 1 at x = 0."),
+        ("(exp(-x) - 0.5)^2 + y^2", (1000, 1), "Local minimum 0 at x = 0.693147, y = 0."),
+        ("x^x", (2,), "Local minimum 0.692201 at x = 0.367879."),
+        ("(x - 1e9 - 0.5)^2", (1e9,), "Local minimum 0 at x = 1000000000.5."),
+        ("|x| + |y|", (1, 2), "Local minimum 0 at x = 0, y = 0."),
+        ("max(x, y, -x-y)", (3, 1), "Local minimum 0 at x = 0, y = 0."),
+        ("100|y - x^2| + (1-x)^2", (-1.2, 1), "Local minimum 0 at x = 1, y = 1."),
+        ("sqrt(x^2+y^2) + x/2 + (z-1)^2", (1, 2, 3), "Local minimum 0 at x = 0, y = 0, z = 1."),
+        ("x^(2/3)", (2,), "Local minimum 0 at x = 0."),
     ],
 )
 def test_finds_the_minimum_of_the_basin(formula, start, sentence):
@@ -122,13 +122,13 @@ def test_units_and_origin_do_not_matter(shape):
 
 
 def test_maximum():
-    assert local("x exp(-x)", 3, maximize=True).sentence == "Maximum 0.367879 at x = 1."
+    assert local("x exp(-x)", 3, maximize=True).sentence == "Local maximum 0.367879 at x = 1."
     assert "rises without limit" in local("x^2", 1, maximize=True).sentence
 
 
 def test_a_minimum_on_a_bound_says_so():
     found = local("(x+1)^2 + (y-x-2)^2", 3, 0, bounds={"x": (0, None)})
-    assert found.sentence == "Minimum 1 at x = 0, y = 2, with x on its bound."
+    assert found.sentence == "Local minimum 1 at x = 0, y = 2, with x on its bound."
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -160,13 +160,15 @@ def test_fifty_variables():
     assert list(found.at.values()) == pytest.approx([1] * 50)
 
 
-def test_the_local_answer_loads_neither_random_numbers_nor_intervals():
+def test_the_local_answer_loads_no_random_numbers_and_intervals_only_at_an_edge():
     program = """
 import sys
 from solverlab.answers.minimize.local import local_minimum
 from solverlab.formula import parse_function
 from solverlab.work import finish
+finish(local_minimum(parse_function("x^4 + |y|").tree, "xy", [1, 1]))
+assert "solverlab.formula.interval" not in sys.modules
 finish(local_minimum(parse_function("sqrt(x) + |y|").tree, "xy", [1, 1]))
-assert not {"numpy.random", "solverlab.formula.interval"} & set(sys.modules)
+assert "numpy.random" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)

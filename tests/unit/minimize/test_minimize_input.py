@@ -19,7 +19,7 @@ import solverlab as sl
 )
 def test_a_function_takes_names_positions_or_one_array(function):
     found = sl.minimize(function, start={"x": -1.2, "y": 1})
-    assert found.sentence == "Minimum 0 at x = 1, y = 2."
+    assert found.sentence == "Local minimum 0 at x = 1, y = 2."
 
 
 @pytest.mark.parametrize("size", [1e-9, 1e9])

@@ -16,10 +16,12 @@ from solverlab.answers.minimize.search import search
 from solverlab.errors import InputError
 from solverlab.formula import parse_function
 from solverlab.notation import listing, read_number
-from solverlab.settings import Number
+from solverlab.settings import Number, Switch
 from solverlab.work import finish
 
 _MOST_VARIABLES = 50
+_USUAL_STARTS = (1, 0.5, 2, (2, 1), (1, 2), 0.01, 10, -1, -10, 1000)
+_MAXIMIZE = Switch("maximize", "maximize", default=False)
 _SEED = Number("seed", "The seed", 0, limits=(0, 1e300), whole=True)
 
 
@@ -37,16 +39,18 @@ def minimize(
 
     With two bounds on every variable it is the global minimum, and a formula's is then proven if
     that can be done. Otherwise, or with `local=True`, it is the minimum downhill from `start`
-    (1 for each variable, if there is none). A bound of None leaves that side open.
+    (by default 1 for each variable, if the function has a value there). A bound of None leaves
+    that side open.
 
     >>> minimize("x^4 - 3x^2 + x", start={"x": 2}).sentence
-    'Minimum −1.07023 at x = 1.1309.'
+    'Local minimum −1.07023 at x = 1.1309.'
     >>> minimize("x^4 - 3x^2 + x", bounds={"x": (-3, 3)}).proven
     True
     """
     point = {name: _number(value, f"The start of {name}") for name, value in _items(start, "start")}
     limits = {name: _pair(name, pair) for name, pair in _items(bounds, "bounds")}
     given = tuple(point | limits)
+    maximize = _MAXIMIZE.read(maximize)
     objective: Objective
     if callable(function):
         tree, names = None, _variables(given, given)
@@ -59,12 +63,21 @@ def minimize(
         objective = FormulaObjective(tree, names, maximize)
     if point and (missing := [name for name in names if name not in point]):
         raise InputError(f"The start has no value for {listing(missing)}.")
-    x = [point.get(name, 1.0) for name in names]
+    x = [point[name] for name in names] if point else _usual_start(objective, box)
     if local or not limits or (box.open_names and (point or limits.keys() >= set(names))):
-        return finish(minimum_from(objective, box, x))
+        return finish(minimum_from(objective, box, x)).as_local()
     hint = box.clip(np.array(x)) if point else None
     found = finish(search(objective, box, int(_SEED.read(seed)), hint))
     return finish(prove_minimum(tree, names, limits, found)) if tree and prove else found
+
+
+def _usual_start(objective: Objective, box: Box) -> list[float]:
+    """The first of a few round points at which the function has a value."""
+    size = len(objective.names)
+    points = [box.clip(np.resize(np.array(pattern, float), size)) for pattern in _USUAL_STARTS]
+    with np.errstate(all="ignore"):
+        start = next((x for x in points if math.isfinite(objective.value(x))), points[0])
+    return [float(number) for number in start]
 
 
 def _text(function: object) -> str:

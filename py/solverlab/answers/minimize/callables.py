@@ -35,25 +35,19 @@ class CallableObjective(Objective):
     ) -> None:
         self.names, self.box = tuple(names), box
         self.sign = -1.0 if maximize else 1.0
-        self._call = _calling(function, self.names)
+        self._call = on_points(function, self.names)
         self._spacings = [0.0] * len(names)
         self.at = self._evaluate
 
     def _evaluate(self, *x: float) -> float:
         try:
-            result = self._call(x)
+            return self.sign * self._call(x)
         except ArithmeticError:
             return math.nan
         except ValueError as error:
             if str(error).startswith(("math domain error", "expected a")):  # As from math.log(-1).
                 return math.nan
             raise
-        if not isinstance(result, float):
-            array = np.asarray(result)
-            if array.size != 1 or array.dtype.kind not in "biufc":
-                raise InputError(f"The function must return one number, not {str(result)[:40]}.")
-            result = math.nan if array.dtype.kind == "c" else array.item()
-        return self.sign * float(result)
 
     def values(self, points: Array) -> Array:
         return np.array([self.at(*x) for x in points.T.tolist()])
@@ -68,6 +62,10 @@ class CallableObjective(Objective):
             # The lesser change, so that a jump on one side is not taken for rounding.
             ripples.append(min(abs(before - value), abs(after - value)))
         return 2 * EPSILON * abs(value) + max(filter(math.isfinite, ripples), default=0.0)
+
+    def slope_noise(self, x: Array) -> Array:
+        spacings = np.array(self._spacings)
+        return np.where(spacings > 0, self.noise(x) / spacings, 0.0)
 
     def slopes(self, x: Array) -> tuple[Array, Array]:
         value = self.value(x)
@@ -122,7 +120,22 @@ class CallableObjective(Objective):
         return _Stencil(doubt / signal if 0 < signal < math.inf else math.inf, h, slope, curvature)
 
 
-def _calling(function: Callable[..., Any], names: tuple[str, ...]) -> Callable[[Any], Any]:
+def on_points(function: Callable[..., Any], names: Sequence[str]) -> Callable[[Any], float]:
+    """A user's function as one from a list of floats to a float. A complex value is nan."""
+    call = _calling(function, names)
+
+    def value(x: Sequence[float]) -> float:
+        if isinstance(result := call(x), float):
+            return float(result)
+        array = np.asarray(result)
+        if array.size != 1 or array.dtype.kind not in "biufc":
+            raise InputError(f"The function must return one number, not {str(result)[:40]}.")
+        return math.nan if array.dtype.kind == "c" else float(array.item())
+
+    return value
+
+
+def _calling(function: Callable[..., Any], names: Sequence[str]) -> Callable[[Any], Any]:
     """The way to pass a point to the function."""
 
     def accepts(*args: float, **keywords: float) -> bool:

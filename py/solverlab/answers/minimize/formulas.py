@@ -53,6 +53,13 @@ class FormulaObjective(Objective):
         effects = map(abs, self._code.roundings(*x.tolist(), *self._widths))
         return EPSILON / 2 * sum(filter(math.isfinite, effects))
 
+    def is_lost_at(self, x: Array) -> bool:
+        if not math.isnan(self.value(x)):
+            return False
+        from solverlab.formula.interval import is_surely_undefined  # Few descents need it.
+
+        return not is_surely_undefined(self.tree, self.names, x.tolist())
+
     def kink_sizes(self, points: Sequence[Array]) -> Array:
         gaps = scalar_function(self._code.kinks.gaps, self.names)
         sizes = np.nan_to_num(np.abs([gaps(*x.tolist()) for x in points]), posinf=0.0)

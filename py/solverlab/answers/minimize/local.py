@@ -67,9 +67,12 @@ def settle(path: Path) -> Work[Ending]:
         yield from survey.explore(min(1e-12 * 30.0**hop, 1e-6))
         if not rest.firm and survey.is_pole():
             return Ending(Kind.POLE, survey)
+        if path.fall > 0 and (onward := survey.false_edge()) is not None:
+            return Ending(Kind.RUNAWAY, heading=onward)
         if (onward := survey.endless_slope()) is not None:
             return Ending(Kind.ASYMPTOTE, survey, onward)
-        if path.fall <= 0 and not path.searched and survey.is_plateau():
+        stranded = path.fall <= 0 and not (path.searched or survey.is_enclosed())
+        if stranded and survey.is_plateau():
             return Ending(Kind.PLATEAU, survey)
         if way := survey.way_down():
             x = path.box.clip(path.x + way.offset)
@@ -128,9 +131,22 @@ def _judge_soft(path: Path, survey: Survey) -> Work[Ending | None]:
         level = yield from _try_valley(path, survey)
         if path.value < survey.value - survey.value_error():
             return None
-    if path.box.open_names and ran_off(path, survey.noise):
+    if path.box.open_names and ran_off(path, survey.noise) and not (yield from _draws_back(path)):
         return Ending(Kind.ASYMPTOTE, survey, path.x - path.points[0])
     return Ending(Kind.VALLEY if level else Kind.EDGE if survey.is_edge() else Kind.MINIMUM, survey)
+
+
+def _draws_back(path: Path) -> Work[bool]:
+    """Whether a descent from further on returns, as it would not along an asymptote.
+
+    A path seems to run off whenever a variable of large units is the last to settle.
+    """
+    heading = path.x - path.points[0]
+    leg = Path(path.objective, path.box, path.box.clip(path.x + heading / 2))
+    if not path.value < leg.value < math.inf:
+        return False
+    yield from _reach_bottom(leg)
+    return bool(np.abs(leg.x - path.x).max() < np.abs(heading).max() / 20)
 
 
 def _try_valley(path: Path, survey: Survey) -> Work[bool]:
@@ -140,11 +156,12 @@ def _try_valley(path: Path, survey: Survey) -> Work[bool]:
     """
     if not len(survey.rest.axes):
         return False
-    # Descent by values alone is less exact, so it needs a longer hop to show a difference.
-    hops = (1e-3, 0.1) if path.objective.rough or survey.is_edge() else (1e-3,)
-    level = False
-    for least, sight in product(hops, survey.pairs[0]):
-        if sight.ground is Ground.BOUND:
+    # Rounding can hide the climb over a short hop, so only the long one can show level ground.
+    by_values = path.objective.rough or survey.is_edge()
+    stayed = level = False
+    for least, sight in product((1e-3, 0.1), survey.pairs[0]):
+        is_long = least == 0.1
+        if sight.ground is Ground.BOUND or (is_long and not (stayed or by_values)):
             continue
         length = min(max(100 * survey.reach(sight), least), 0.1)
         start = path.box.clip(survey.x + sight.offset * length / survey.reach(sight))
@@ -156,8 +173,9 @@ def _try_valley(path: Path, survey: Survey) -> Work[bool]:
         if leg.value < survey.value - survey.value_error() and away > 1e-6:
             path.move(leg.x, leg.value)
             return False
-        if away < 0.5 * length:
+        if away < (0.1 if is_long and not by_values else 0.5) * length:
             survey.scatter = np.maximum(survey.scatter, np.abs(leg.x - survey.x))
-        elif rest and away < 2 * length and least == hops[-1]:
-            level |= leg.value <= survey.value + survey.noise + Survey(leg, rest).noise
+        elif rest and away < 2 * length:
+            stayed |= (tied := leg.value <= survey.value + survey.noise + Survey(leg, rest).noise)
+            level |= tied and is_long
     return level

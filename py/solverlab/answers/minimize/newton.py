@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from solverlab.answers.minimize.model import Model, curvature_weights, model_at
-from solverlab.answers.minimize.objective import EPSILON, Array
+from solverlab.answers.minimize.objective import EPSILON, UNDERFLOW, Array
 from solverlab.answers.minimize.path import Path, Rest
 from solverlab.answers.minimize.probe import slide
 from solverlab.work import Work
@@ -46,6 +46,8 @@ def rest_at(path: Path) -> Rest:
     axes = model.spread(model.axes).T
     if model.curvatures[0] <= objective.resolution * model.stiffness:
         return Rest(False, np.zeros_like(x), axes)
+    if np.abs(model.hessian.diagonal()).min() < UNDERFLOW:
+        return Rest(False, np.zeros_like(x), axes)
     step = model.step(math.inf)[0]
     error = np.abs(step)
     negligible = (error <= 4 * EPSILON * np.abs(x) + 1e4 * _NEGLIGIBLE * path.travel).all()
@@ -53,7 +55,9 @@ def rest_at(path: Path) -> Rest:
         return Rest(False, np.zeros_like(x), axes)
     # Kantorovich's condition: the curvature holds over twice the step, so a minimum lies within.
     # The rounding of x is added, since it can hide the step in a valley of minima.
-    reach = 2 * step + np.copysign(4 * EPSILON * x, step)
+    if (blur := objective.slope_noise(x)) is not None:
+        error += np.abs((axes.T / model.curvatures) @ axes) @ blur
+    reach = np.copysign(2 * error + 4 * EPSILON * np.abs(x), step)
     beyond = model_at(box, x, gradient, objective.slopes(box.clip(x + reach))[1], weights)
     firm = beyond.usable and abs(beyond.curvatures[0] / model.curvatures[0] - 1) < 0.2
     return Rest(firm, error if firm else np.zeros_like(x), axes)

@@ -19,6 +19,7 @@ Bounds: TypeAlias = Mapping[str, tuple[float, float]]
 T = TypeVar("T")
 
 EPSILON = 2.0**-52
+UNDERFLOW = 1e-307  # Below this, floats run out of digits.
 
 
 def quietly(work: Work[T]) -> Work[T]:
@@ -99,6 +100,14 @@ class Objective(ABC):
     @abstractmethod
     def noise(self, x: Array) -> float:
         """How far rounding alone can move the value near x."""
+
+    def is_lost_at(self, x: Array) -> bool:  # noqa: ARG002
+        """Whether the value is nan, though the function is not known to be undefined there."""
+        return False
+
+    def slope_noise(self, x: Array) -> Array | None:  # noqa: ARG002
+        """How far off the latest gradient may be, if it is made of differences."""
+        return None
 
     def kink_sizes(self, points: Sequence[Array]) -> Array:  # noqa: ARG002
         """For each known kink, the largest distance from it at these points, in its own terms."""

@@ -44,6 +44,8 @@ class Path:
     def units(self) -> Array:
         """A length that is typical of each variable, for want of a better: how far it has gone."""
         travel = np.maximum(np.ptp(self.points, axis=0), self.travel)
+        if not self.searched and self.fall <= 4 * EPSILON * abs(self.value):
+            travel *= 0  # A move that the values cannot see says nothing of the scale.
         guess = np.minimum(travel.max() or 1.0, self.box.high - self.box.low)
         units: Array = np.where(travel > 1e3 * EPSILON * np.abs(self.x), travel, guess)
         return np.maximum(units, 1e6 * EPSILON * np.abs(self.x) + 1e-200)

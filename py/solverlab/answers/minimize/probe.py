@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solverlab.answers.minimize.objective import Array, Box, Objective
+from solverlab.answers.minimize.objective import UNDERFLOW, Array, Box, Objective
 
 _RUNGS = 36
 
@@ -37,7 +37,9 @@ def look(
 ) -> Sight:
     """Walk out in strides that grow fourfold, until the value changes by more than rounding."""
     previous = x
-    for strides in range(1, _RUNGS + 1):
+    # However short the first stride, ground is not called level before the walk has length 1.
+    rungs = max(_RUNGS, round(-math.log(min(max(1e-300, *map(abs, stride.tolist())), 1), 4)))
+    for strides in range(1, rungs + 1):
         point = box.clip(x + stride)
         if box.limits and (point == previous).all() and box.blocks(point, stride).any():
             return Sight(Ground.BOUND, point - x, 0.0, strides)
@@ -46,23 +48,25 @@ def look(
             return Sight(Ground.UNDEFINED, point - x, change, strides)
         if abs(change) > noise and abs(change) > _noise_at(objective, point):
             if strides > 2 and change > 1e6 * noise:  # A long stride may have passed over a dip.
-                point, change = _dip(objective, previous, point, value, noise) or (point, change)
+                onset, first = _onset(objective, previous, point, value, noise)
+                if first < UNDERFLOW:
+                    point, change = onset, first
             return Sight(Ground.HIGHER if change > 0 else Ground.LOWER, point - x, change, strides)
         previous, stride = point, 4 * stride
-    return Sight(Ground.LEVEL, previous - x, 0.0, _RUNGS)
+    return Sight(Ground.LEVEL, previous - x, 0.0, rungs)
 
 
-def _dip(
+def _onset(
     objective: Objective, level: Array, higher: Array, value: float, noise: float
-) -> tuple[Array, float] | None:
-    """Lower ground where the level ground ends, and the change in value there, if there is any."""
+) -> tuple[Array, float]:
+    """Where the level ground ends, in a dip or a rise, and the change in value there."""
     for _ in range(12):
         middle = (level + higher) / 2
         change, least = objective.value(middle) - value, max(noise, _noise_at(objective, middle))
         if change < -least:
             return middle, change
         level, higher = (middle, higher) if change <= least else (level, middle)
-    return None
+    return higher, objective.value(higher) - value
 
 
 def _noise_at(objective: Objective, x: Array) -> float:

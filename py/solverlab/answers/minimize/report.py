@@ -49,17 +49,24 @@ def report(path: Path, ending: Ending, note: str = "") -> Minimum:
     value = objective.sign * (value + objective.offset) + 0.0
     names, change = objective.names, float(path.travel.max())
     texts = (sure_digits(*pair, change) for pair in zip(x.tolist(), errors.tolist(), strict=True))
+    signs = (_sign(kind, *pair, change) for pair in zip(x.tolist(), errors.tolist(), strict=True))
     on_bound = ((x == box.low) | (x == box.high)) & (box.low < box.high)
     sentence = headline(
         kind,
         objective.sign < 0,
         sure_digits(value, value_error + 2 * EPSILON * abs(objective.offset), path.fall),
-        dict(zip(names, texts, strict=True)),
+        [" ".join(words) for words in zip(names, signs, texts, strict=True)],
         bounded=[name for name, held in zip(names, on_bound, strict=True) if held],
         heading=_runaways(path, ending.heading),
     )
     at = dict(zip(names, (x + 0.0).tolist(), strict=True))
     return Minimum(at, value, kind, sentence, note, maximum=objective.sign < 0)
+
+
+def _sign(kind: Kind, number: float, error: float, change: float) -> str:
+    """So that an unsure 1.23, shown as 1, is not taken for exactly 1."""
+    cut = sure_digits(number, error, change) != sure_digits(number, 0.0, change)
+    return "≈" if cut and kind in _FOUND and error > 1e-4 * max(abs(number), change) else "="
 
 
 def _runaways(path: Path, heading: Array | None) -> dict[str, float]:
@@ -100,7 +107,9 @@ def _is_unreached(path: Path, kind: Kind, errors: Array, value_error: float) -> 
     if not (path.objective.value(halfway) <= level or np.allclose(x, path.x, 4 * EPSILON, 0)):
         return False
     if math.isnan(value):
-        return kind is not Kind.EDGE
+        # Rounding can put a point just past an edge that belongs to the domain.
+        is_left_out = len(x) == 1 and not (path.objective.rough or path.objective.is_lost_at(x))
+        return kind is not Kind.EDGE or (is_left_out and float(f"{x[0]:.4g}") == x[0])
     return path.objective.rough and value > level + 1e-3 * path.fall
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from solverlab.notation import listing, short
@@ -86,6 +86,12 @@ class Minimum:
         """How the search ended."""
         return _OUTCOMES[self.kind]
 
+    def as_local(self) -> "Minimum":
+        """The same result, worded so that it claims nothing about other basins."""
+        if self.outcome is not Outcome.CONVERGED:
+            return self
+        return replace(self, sentence=f"Local {self.sentence[0].lower()}{self.sentence[1:]}")
+
     def __str__(self) -> str:
         return f"{self.sentence} {self.note}".strip()
 
@@ -94,19 +100,21 @@ def headline(
     kind: Kind,
     maximum: bool,
     value: str,
-    at: Mapping[str, str],
+    parts: list[str],
     *,
     bounded: list[str],
     heading: Mapping[str, float],
 ) -> str:
-    """The sentence for a result. `heading` gives the sign in which each runaway variable went."""
+    """The sentence for a result, whose point has `parts` such as "x = 1".
+
+    `heading` gives the sign in which each runaway variable went.
+    """
     moves = [f"{name} {'grows' if sign > 0 else 'decreases'}" for name, sign in heading.items()]
-    parts = [f"{name} = {text}" for name, text in at.items()]
     return _HEADLINES[kind].format(
         **_WORDS[maximum],
         value=value,
         point=", ".join(parts[:6]) + (" and so on" if len(parts) > 6 else ""),
-        bounds=_bounds_phrase(bounded, len(at)),
+        bounds=_bounds_phrase(bounded, len(parts)),
         heading=f"as {listing(moves)}" if 0 < len(moves) <= 3 else "far from the start",
     )
 

@@ -13,6 +13,7 @@ from solverlab.answers.minimize.local import settle
 from solverlab.answers.minimize.newton import descend
 from solverlab.answers.minimize.objective import Array, Bounds, Box, Objective, quietly
 from solverlab.answers.minimize.path import Path
+from solverlab.answers.minimize.probe import scattered
 from solverlab.answers.minimize.report import report
 from solverlab.answers.minimize.result import Kind, Minimum
 from solverlab.formula.tree import Node
@@ -67,13 +68,28 @@ def _search(objective: Objective, box: Box, dice: Dice, hint: Array | None) -> W
 
 def conclude(objective: Objective, box: Box, x: Array) -> Work[Minimum]:
     """The checked answer at the bottom of the basin of x."""
-    path = Path(objective, box, x, searched=True)
+    path = Path(objective, box, _clear_of_rounding(objective, box, x), searched=True)
     found = report(path, (yield from settle(path)))
     if found.kind is Kind.UNDEFINED:
         return replace(found, sentence="No point was found within the bounds where it is defined.")
     if found.outcome is Outcome.CONVERGED:
         return replace(found, note="This is the best point found within the bounds, not proven.")
     return found
+
+
+def _clear_of_rounding(objective: Objective, box: Box, x: Array) -> Array:
+    """A point nearby whose value can be trusted, if x may owe its lead to rounding.
+
+    A search is drawn to such points, as beside 0 in (cos x − 1)/x².
+    """
+    noise = objective.noise(x)
+    if not noise > 1e-6 * abs(objective.value(x)):
+        return x
+    step = (box.high / 100 - box.low / 100) * scattered(len(x))[0]
+    near = [box.clip(x + side * step / 4.0**rung) for rung in range(14) for side in (1, -1)]
+    sure = [point for point in near if objective.noise(point) < 1e-4 * noise]
+    sure = [point for point in sure if objective.value(point) <= objective.value(x) + 4 * noise]
+    return min(sure, key=lambda point: objective.value(point) + objective.noise(point), default=x)
 
 
 def sample(box: Box, dice: Dice, count: int) -> Array:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from solverlab.answers.minimize.objective import EPSILON, Array
+from solverlab.answers.minimize.objective import EPSILON, UNDERFLOW, Array
 from solverlab.answers.minimize.path import Path, Rest
 from solverlab.answers.minimize.probe import Ground, Sight, look, scattered
 from solverlab.work import Work
@@ -19,6 +19,7 @@ class Survey:
         self.x, self.value, self.units = path.x, path.value, path.units
         noise = 4 * path.objective.noise(self.x)
         self.noise = (noise if math.isfinite(noise) else 0.0) + rest.slack
+        self.doubt = 10 if path.objective.rough else 1  # Its noise may be only an estimate.
         # How far apart two descents to this same minimum have ended.
         self.scatter = np.zeros_like(self.x)
         self.pairs: list[tuple[Sight, Sight]] = []
@@ -53,7 +54,7 @@ class Survey:
             return True
         if self.rest.firm or sight.strides == 1 or self.reach(sight) < 1e-4:
             return False
-        return not 0 < abs(sight.change) < 1e6 * self.noise
+        return not 0 < abs(sight.change) < max(1e6 * self.noise, UNDERFLOW)
 
     def is_plateau(self) -> bool:
         """Whether the ground is level along every line, on one side at least."""
@@ -61,6 +62,10 @@ class Survey:
             any(map(self.is_flat, pair)) or all(sight.ground is Ground.BOUND for sight in pair)
             for pair in self.pairs
         ) and any(map(self.is_flat, self.sights()))
+
+    def is_enclosed(self) -> bool:
+        """Whether every walk ends in a climb, so that level ground is the floor of a basin."""
+        return all(sight.ground is Ground.HIGHER for sight in self.sights())
 
     def way_down(self) -> Sight | None:
         """The nearest lower ground, if any was met."""
@@ -70,11 +75,21 @@ class Survey:
         """Whether the function is undefined right beside the point."""
         return any(self.reach(sight) < 1e-5 for sight in self.sights(Ground.UNDEFINED))
 
+    def false_edge(self) -> Array | None:
+        """The way on, if the function is lost there only to rounding, as ln(eˣ) is past −745."""
+        for sight in self.sights(Ground.UNDEFINED):
+            beyond = self.path.box.clip(self.x + sight.offset * max(1e-4 / self.reach(sight), 1))
+            if self.reach(sight) < 0.1 and self.path.objective.is_lost_at(beyond):
+                return sight.offset
+        return None
+
     def is_pole(self) -> bool:
         """Whether the fall into the point fails to die away on closing in, as at ln(x) or 1/x."""
         objective, box = self.path.objective, self.path.box
         least = 64 * EPSILON * np.abs(self.x) + 1e-17 * self.units
-        for stride in np.vstack([np.diag(least), -np.diag(least)]):
+        # Where a divisor cancels, as 1 − cos x does, only values further out can be trusted.
+        scales = (1, 1e3, 1e6, 1e9, 1e11) if self.noise > 1e-3 * abs(self.value) > 0 else (1,)
+        for stride in np.vstack([side * np.diag(least * k) for k in scales for side in (1, -1)]):
             points = [box.clip(self.x + times * stride) for times in (16, 256, 4096)]
             near, middle, far = map(objective.value, points)
             if middle - near > max(0.9 * (far - middle), 20 * objective.noise(points[0])) and (
@@ -87,8 +102,9 @@ class Survey:
         """The way along which the function only nears its limit, as exp(-x) does, if it does."""
         if self.rest.firm or any(self.reach(sight) < 1e-3 for sight in self.sights(Ground.LOWER)):
             return None
-        for onward in self.sights(Ground.LEVEL, Ground.UNDEFINED):
-            if self.is_flat(onward) and self._fades(onward.offset):
+        for onward in self.sights():
+            is_open = onward.ground is Ground.LEVEL or not math.isfinite(onward.change)
+            if is_open and self.is_flat(onward) and self._fades(onward.offset):
                 return onward.offset
         return None
 
@@ -96,8 +112,10 @@ class Survey:
         """Whether the way in flattened ever more slowly, where a hinge would have landed."""
         objective = self.path.objective
         onward = onward / np.abs(onward).max()
-        way = onward * (onward @ (self.x - self.path.points[0])) / (onward @ onward)
-        height = objective.value(self.path.box.clip(self.x - way)) - self.value
+        start = self.path.points[0]
+        way = onward * (onward @ (self.x - start)) / (onward @ onward)
+        behind = start + (self.x - start - way)  # Far out, x − way would lose the start's digits.
+        height = objective.value(self.path.box.clip(behind)) - self.value
         if not (height > self.noise and onward @ way > 0):
             return False
         if not (objective.kinked or objective.rough):
@@ -121,10 +139,9 @@ class Survey:
         if len(error) > 1 and self.is_edge():  # Rounding is magnified along a curved edge.
             error = error + 1e-4 * self.units
         if not self.rest.firm:
-            doubt = 10 if self.path.objective.rough else 1  # Its noise may be only an estimate.
             for sight in self.sights(Ground.HIGHER, Ground.UNDEFINED):
                 if not self.is_flat(sight):
-                    error = np.maximum(error, doubt * np.abs(sight.offset))
+                    error = np.maximum(error, self.doubt * np.abs(sight.offset))
         return error
 
     def value_error(self) -> float:
@@ -132,4 +149,4 @@ class Survey:
         if self.rest.firm:
             return self.noise
         rises = [sight.change for sight in self.sights(Ground.HIGHER) if not self.is_flat(sight)]
-        return self.noise + min(min(rises, default=0.0), 1e-9 * self.path.fall)
+        return self.noise + min(self.doubt * min(rises, default=0.0), 1e-9 * self.path.fall)

@@ -108,6 +108,20 @@ def _tanh(x: Decimal) -> Decimal:
     return (decay / (2 + decay)).copy_sign(x)
 
 
+def _erf(x: Decimal) -> Decimal:
+    """By a series whose terms all have one sign, so that nothing cancels."""
+    if not x:
+        return x
+    if x * x > 3 * getcontext().prec:
+        return rounded(_ONE.copy_sign(x))
+    total = term = x
+    for n in count(3, 2):
+        term = term * 2 * x * x / n
+        if total == (total := total + term):
+            break
+    return 2 * total * (-x * x).exp() / pi().sqrt()
+
+
 def _cbrt(x: Decimal) -> Decimal:
     return (abs(x) ** (_ONE / 3)).copy_sign(x) if x else x
 
@@ -141,5 +155,6 @@ DECIMAL_FUNCTIONS: dict[str, Callable[..., Decimal]] = {
     "max": max,
     "sigmoid": lambda x: 1 / (1 + (-x).exp()),
     "softplus": lambda x: max(x, 0) + _log1p((-abs(x)).exp()),
+    "erf": _erf,
     "relu": lambda x: max(x, Decimal(0)),
 }

@@ -6,18 +6,35 @@ price is that a factor may be zero where the formula is undefined, so each root 
 """
 
 from collections import Counter
+from fractions import Fraction
 from typing import NamedTuple
 
 from solverlab.formula.functions import FUNCTIONS
-from solverlab.formula.tree import ONE, Node, add, call, fold, mul, neg, node, number, power
+from solverlab.formula.tree import (
+    ONE,
+    PI,
+    TWO,
+    Node,
+    add,
+    call,
+    div,
+    fold,
+    mul,
+    neg,
+    node,
+    number,
+    power,
+    sub,
+)
 
 _ZERO_ONLY_AT_ZERO = {
     *("neg", "abs", "sign", "sqrt", "cbrt"),
-    *("asin", "atan", "sinh", "tanh", "asinh", "atanh"),
+    *("asin", "atan", "sinh", "tanh", "asinh", "atanh", "erf"),
 }
 _NEVER_ZERO = {"exp", "cosh", "sigmoid", "softplus", "sec", "csc", "sech", "csch", "coth"}
 _QUOTIENTS = {"tan": ("sin", "cos"), "cot": ("cos", "sin")}
 _HIGHEST_POWER = 64
+_MOST_CLEARED = 40  # Denominators in one sum. The numerator's length grows as their square.
 
 
 def factors(tree: Node) -> list[Node]:
@@ -48,7 +65,34 @@ def _pieces(part: Node) -> tuple[Node, ...]:
         return part.args[:1]
     if part.op == "add" and fold(part, _sign):
         return ()
-    return (fold(part, _as_fraction).top,)
+    return (_half_angle(part) or fold(part, _as_fraction).top,)
+
+
+def _half_angle(part: Node) -> Node | None:
+    """A wave that crosses zero just where c ± c·sin u or c ± c·cos u only touches it.
+
+    For instance, 1 − cos u is 2 sin²(u/2).
+    """
+    if part.op != "add":
+        return None
+    level = sum(term.ratio or 0 for term in part.args)
+    terms = [term for term in part.args if term.ratio is None]
+    if len(terms) != 1:
+        return None
+    height, wave = _multiple(terms[0])
+    if wave.op not in {"sin", "cos"} or not wave.mask or not 0 < abs(height) == abs(level):
+        return None
+    half = div(wave.args[0], TWO)
+    angle = half if wave.op == "cos" else sub(half, div(PI, number(4)))
+    return call("cos" if height == level else "sin", angle)
+
+
+def _multiple(term: Node) -> tuple[Fraction, Node]:
+    """The term as a number times something else."""
+    sign, term = (-1, term.args[0]) if term.op == "neg" else (1, term)
+    if term.op == "mul" and len(term.args) == 2 and term.args[0].ratio is not None:
+        return sign * term.args[0].ratio, term.args[1]
+    return Fraction(sign), term
 
 
 def _sign(part: Node, signs: list[int]) -> int:
@@ -115,7 +159,7 @@ def _combine(part: Node, args: list[_Fraction]) -> _Fraction:
             return _Fraction(node("div", args[0].top, part.args[1]), args[0].bottom)
         case "mul":
             return _multiply(args)
-        case "add":
+        case "add" if len({below for arg in args for below in arg.bottom}) <= _MOST_CLEARED:
             top, bottom = args[0]
             for other in args[1:]:
                 common = bottom | other.bottom

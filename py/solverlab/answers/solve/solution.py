@@ -95,7 +95,7 @@ def _span(stretch: Stretch) -> str:
     low, high = (0.0 if abs(end) < 1e-200 else end for end in stretch)
     if high - low <= 1e-5 * abs(low):
         return f"near {short(low / 2 + high / 2)}"
-    if low < 0 < high and high - low < 1e-3:
+    if low <= 0 <= high and high - low < 1e-3:
         return f"within {short(max(-low, high), 2)} of 0"
     return f"between {short(0 if abs(low) < 1e-13 * high else low)} and {short(high)}"
 
