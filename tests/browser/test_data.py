@@ -5,7 +5,7 @@ import io
 import openpyxl
 from playwright.sync_api import expect
 
-from harness.using import link_state, open_tool, settle
+from harness.using import downloaded, link_state, open_tool, settle
 
 SPRING = "Springs\nLoad (N)\tLength (cm)\n0,5\t10,2\n1\tNA\n1,5\t12,1\n2\t13"
 LARGE = "t,v\n" + "".join(f"{i},{2 * i + 1}\n" for i in range(3000))
@@ -34,18 +34,6 @@ def choose_file(page, name, content):
 def press(page, name):
     page.locator(".data").get_by_role("button", name=name, exact=True).click()
     settle(page)
-
-
-def save(page):
-    """The saved file, taken as it is handed to the browser: Firefox reports no downloads."""
-    page.evaluate("""() => {
-      const create = URL.createObjectURL;
-      window.saved = new Promise((done) => {
-        URL.createObjectURL = (file) => (done(file.text()), create(file));
-      });
-    }""")
-    press(page, "Save")
-    return page.evaluate("window.saved").encode()
 
 
 def cell(page, name):
@@ -147,10 +135,14 @@ def test_files_are_opened_saved_and_opened_again(page, site):
     cell(page, "v, line 3001").fill("7")
     page.keyboard.press("Enter")
     settle(page)
-    saved = save(page)
+    saved = downloaded(page, page.get_by_role("button", name="Save", exact=True)).encode()
     answer = page.locator(".answer").inner_text()
 
     page.reload()
+    expect(cell(page, "v, line 3001")).to_have_value("7", timeout=90_000)
+    expect(page.locator(".answer")).to_have_text(answer, use_inner_text=True)
+
+    open_tool(page, site, "fit", file="0/long.csv")  # As on another computer.
     expect(page.get_by_role("alert")).to_contain_text("Open “long.csv” again")
     open_tool(page, site, "fit", mode="learn")
     choose_file(page, "fit.solverlab.json", saved)
@@ -160,3 +152,18 @@ def test_files_are_opened_saved_and_opened_again(page, site):
     choose_file(page, "later.json", b'{"solverlab": 99}')
     expect(page.get_by_role("alert")).to_contain_text("later version")
     expect_rows(page, "3,000 rows")
+
+
+def test_leaving_asks_first_if_a_table_could_not_be_stored(page, site):
+    asks = "!dispatchEvent(new Event('beforeunload', { cancelable: true }))"
+    open_tool(page, site, "fit")
+    paste(page, LARGE)
+    expect_rows(page, "3,000 rows")
+    assert not page.evaluate(asks)
+
+    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('Full'); }; }")
+    paste(page, LARGE + "3000,1\n")
+    expect_rows(page, "3,001 rows")
+    page.wait_for_function(f"() => {asks}")
+    downloaded(page, page.get_by_role("button", name="Save", exact=True))
+    assert not page.evaluate(asks)

@@ -4,7 +4,7 @@ import math
 
 from playwright.sync_api import expect
 
-from harness.using import link_state, open_tool, picture, settle, type_into
+from harness.using import downloaded, link_state, open_tool, picture, settle, type_into
 
 
 def drag(page, handle, down):
@@ -36,9 +36,7 @@ def test_a_file_is_fitted_with_no_guess_and_exported(page, site, tmp_path):
     assert picture(page, "plot") != line
 
     page.get_by_role("tab", name="Export").click()
-    with page.expect_download() as download:
-        page.locator("button[title='fit-plot.svg']").click()
-    assert "Angle (deg)" in download.value.path().read_text()
+    assert "Angle (deg)" in downloaded(page, page.locator("button[title='fit-plot.svg']"))
 
     type_into(page, "f", "y = a b x")
     expect(answer).to_contain_text("cannot determine a and b")

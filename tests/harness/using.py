@@ -43,6 +43,19 @@ def link_state(page):
     return dict(parse_qsl(page.evaluate("location.hash")[1:], keep_blank_values=True))
 
 
+def downloaded(page, button):
+    """The text that a button saves, as it is handed over: Firefox reports no downloads."""
+    page.evaluate("""() => {
+      const create = URL.createObjectURL;
+      window.saved = new Promise((done) => {
+        URL.createObjectURL = (file) => (done(file.text()), create(file));
+      });
+    }""")
+    button.click()
+    settle(page)
+    return page.evaluate("window.saved")
+
+
 def frames_drawn(page):
     return page.evaluate("performance.getEntriesByName('frame').length")
 

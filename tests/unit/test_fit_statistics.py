@@ -130,3 +130,30 @@ def test_ranking_finds_the_generating_model_and_compares_like_with_like():
 
 def test_among_exact_fits_the_simplest_ranks_first():
     assert rank({"x": X, "y": 0.3 * X + 0.7})[0].name == "line"
+
+
+def test_a_pattern_in_the_residuals_is_noted_and_noise_is_not():
+    x, noises = np.arange(1.0, 16), np.random.default_rng(0).normal(size=(60, 15))
+    assert "pattern" in sl.fit("line", {"x": x, "y": x**2 + noises[0]}).notes[0]
+    assert not sl.fit("quadratic", {"x": x, "y": x**2 / 3}).notes
+    assert not sl.fit("y = c", {"x": x, "y": noises[0]}).notes
+    assert not any(sl.fit("line", {"x": x, "y": x + noise}, sigma=1).notes for noise in noises)
+
+
+def test_uncertainties_that_are_too_small_are_noted():
+    table = {"x": [0, 1, 2, 3], "y": [1, -1, -1, 1]}
+    assert "scatter 14.1 times as much" in sl.fit("line", table, sigma=0.1).notes[0]
+    assert not sl.fit("line", table, sigma=0.1, absolute_sigma=False).notes
+
+
+def test_a_column_on_both_sides_is_noted():
+    table = {"S": [1, 2, 4, 8], "v": [1.1, 1.6, 2.3, 2.6]}
+    assert "v is on both sides" in sl.fit("v = a - b v/S", table).notes[0]
+
+
+@pytest.mark.parametrize("angle", [-70, 20, 50, 80])
+def test_a_squared_wave_gets_a_positive_amplitude(angle):
+    x = np.arange(0.0, 360, 15)
+    y = 4 * np.cos(np.radians(x - angle)) ** 2 + 0.2
+    fit = sl.fit("y = a cos((x - p) pi/180)^2 + c", {"x": x, "y": y})
+    assert fit.parameters == pytest.approx({"a": 4, "p": angle, "c": 0.2})

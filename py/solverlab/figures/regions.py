@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -20,6 +21,12 @@ _LIMIT = 1e30
 _EDGES = (*(math.log(chance / (1 - chance)) for chance in _CHANCES), 2 * _LIMIT)
 
 
+@cache
+def _mixed(under: str, over: str, share: float) -> str:
+    pairs = zip(bytes.fromhex(under[1:]), bytes.fromhex(over[1:]), strict=True)
+    return "#" + bytes(round(a + share * (b - a)) for a, b in pairs).hex()
+
+
 class Field:
     """A score, the logarithm of the odds for the second class, sampled over a figure."""
 
@@ -33,14 +40,19 @@ class Field:
             x, y, scores, line_type=LineType.ChunkCombinedNan, fill_type=FillType.OuterOffset
         )
 
-    def shade(self, first: Color, second: Color) -> None:
-        """Tint each class's side, more strongly where the classifier is more sure."""
+    def shade(self, first: Color, second: Color, *, opaque: bool) -> None:
+        """Tint each class's side, more strongly where the classifier is more sure.
+
+        An opaque tint hides the backdrop, and is much quicker to draw.
+        """
+        theme = self.pen.theme
         for (inner, outer), shade in zip(pairwise(_EDGES), _SHADES, strict=True):
             for color, low, high in ((first, -outer, -inner), (second, inner, outer)):
                 if rings := list(self._rings(low, high)):
                     # One outline that returns to its start after each ring, so holes stay empty.
                     outline = np.vstack([part for ring in rings for part in (ring, rings[0][:1])])
-                    self.pen.fill(outline[:, 0], outline[:, 1], color, alpha=shade)
+                    tint = _mixed(theme.surface, theme.color(color), shade) if opaque else color
+                    self.pen.fill(outline[:, 0], outline[:, 1], tint, alpha=1 if opaque else shade)
 
     def _rings(self, low: float, high: float) -> Iterator[Floats]:
         filled: Any = self._contours.filled(low, high)

@@ -102,6 +102,8 @@ def is_comment(first_cell: str) -> bool:
 
 def quantity(text: str, mark: str = ".") -> Quantity | None:
     """The number in tidy text. The decimal `mark` decides only what could be either, as 1,234."""
+    if text.startswith(("'", '="')):  # How a spreadsheet keeps a number as text.
+        text = text.removeprefix("'").removeprefix('="').removesuffix('"')
     found = _NUMBER.fullmatch(text) if len(text) < 400 else None
     if not found:
         return None

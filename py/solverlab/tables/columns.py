@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from solverlab.tables.cells import is_missing, label, moment
-from solverlab.tables.dates import dates_in_numbers, read_dates
+from solverlab.tables.cells import is_missing, label, moment, tidy
+from solverlab.tables.dates import dates_in_numbers, read_dates, spell_out_years
 from solverlab.tables.grid import Cells, split
 from solverlab.tables.names import is_unit, short_names, split_unit
 from solverlab.tables.numbers import proven_marks, read_numbers, settle_mark, usual_unit
@@ -16,6 +16,7 @@ from solverlab.tables.table import Column, Kind, Lines
 from solverlab.work import Work
 
 _DATE_HEADER = re.compile(r"date([ _]?time)?|datum|fecha", re.IGNORECASE)
+_PLUS_MINUS = re.compile(r"([-+]?[\d.,]+(?:[eE][-+]?\d+)?) ?(?:±|\+/-) ?([\d.,]+(?:[eE][-+]?\d+)?)")
 _MOST_CLASSES = 50
 _CLASS_NAMES = {"-", "none", "None", "Na", "Nd", "ND"}  # Gaps only among numbers.
 
@@ -24,7 +25,12 @@ def read_columns(
     texts: list[Cells], headers: list[str], lines: Lines, separator: str | None, options: Options
 ) -> Work[list[Column]]:
     """The columns that have a header or any content, each with its name, kind and unit."""
-    found = [(c, header, c.sample()) for c, header in zip(texts, headers, strict=True)]
+    headed = list(zip(texts, headers, strict=True))
+    for cells, header in headed[:]:
+        spell_out_years(cells)
+        if spreads := _take_uncertainties(cells):
+            headed.append((spreads, f"Δ{header}"))
+    found = [(cells, header, cells.sample()) for cells, header in headed]
     found = [(cells, header, sample) for cells, header, sample in found if header or sample]
     kinds = [_kind(sample) for *_, sample in found]
     proofs = [
@@ -54,6 +60,21 @@ def read_columns(
         cells.blocks.clear()
     names = short_names([column.label for column in columns], [k is Kind.TEXT for k in kinds])
     return [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
+
+
+def _take_uncertainties(cells: Cells) -> Cells | None:
+    """From a column of cells such as 2.3 ± 0.1, take the second numbers as a column."""
+    if not any("±" in block or "+/-" in block for block in cells.blocks):
+        return None
+    sample = cells.sample()
+    if 2 * sum(bool(_PLUS_MINUS.fullmatch(text)) for text in sample) <= len(sample):
+        return None
+    spreads = Cells()
+    for place, block in enumerate(cells.blocks):
+        pairs = [(_PLUS_MINUS.fullmatch(tidy(cell)), cell) for cell in split(block)]
+        cells.blocks[place] = "".join(f"{both[1] if both else cell}\n" for both, cell in pairs)
+        spreads.blocks.append("".join(f"{both[2] if both else ''}\n" for both, _ in pairs))
+    return spreads
 
 
 def _kind(sample: list[str]) -> Kind:

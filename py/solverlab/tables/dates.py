@@ -9,17 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from solverlab.outcomes import Remedy
-from solverlab.tables.cells import MONTH_WORD, MONTHS, label, moment, tidy
+from solverlab.tables.cells import MONTH_WORD, MONTHS, is_missing, label, moment, tidy
 from solverlab.tables.grid import Cells, split
 from solverlab.tables.options import AmbiguityError
 from solverlab.tables.table import Floats, Lines
 from solverlab.work import Work
 
 HOUR, DAY = 3_600, 86_400
-SECONDS_IN = {"days": DAY, "hours": HOUR, "seconds": 1}
+_SECONDS_IN = {"days": DAY, "hours": HOUR, "seconds": 1}
 _EPOCH = datetime.fromisoformat("1970-01-01")
 _PLACES = {"dmy": (2, 1, 0), "mdy": (2, 0, 1), "ymd": (0, 1, 2)}  # Of the year, month and day.
 _SIMPLE = re.compile(r"\d+([-/.])\d+\1\d+(?:[ T]\d+:\d+(?::\d+(\.\d+)?)?Z?)?")
+_MONTH_YEAR = re.compile(r"(?<![\w-])([^\W\d_]{3,10})\.?(?:-| ?')(\d\d)(?= *$)", re.MULTILINE)
 _SHEET_DAYS_TO_1970 = 25_569
 _NO_DAY = (math.nan,) * 3
 
@@ -66,6 +67,25 @@ def dates_in_numbers(numbers: Floats, unread: dict[int, str]) -> Dates | None:
         return None
     values, unit, origin = _since_earliest(days, seconds)
     return Dates(values, unread, unit, origin) if np.isfinite(values).sum() == known.size else None
+
+
+def spell_out_years(cells: Cells) -> None:
+    """Turn Jan-24 into Jan 2024, if the column shows that 24 is not the day of the month."""
+    found = [_MONTH_YEAR.fullmatch(text) for text in cells.sample() if not is_missing(text)]
+    pairs = [(MONTHS.get(each[1].lower(), 0), int(each[2])) for each in found if each]
+    if 2 * len(pairs) <= len(found) or not all(month for month, _ in pairs):
+        return
+    months, numbers = np.diff(pairs, axis=0).T
+    steps = months + 12 * numbers
+    # In a series of months, the number moves only as the months wrap around.
+    one_way = steps.any() and ((steps >= 0).all() or (steps <= 0).all())
+    is_series = one_way and ((numbers == 0) | (months * numbers < 0) & (abs(numbers) == 1)).all()
+    if is_series or any(not 1 <= number <= 31 for _, number in pairs):
+        cells.blocks = [_MONTH_YEAR.sub(_with_century, block) for block in cells.blocks]
+
+
+def _with_century(found: re.Match[str]) -> str:
+    return f"{found[1]} {_full_year(np.array(int(found[2])))}"
 
 
 def _simple_fields(block: str) -> Floats | None:
@@ -198,7 +218,7 @@ def _since_earliest(days: Floats, seconds: Floats) -> tuple[Floats, str, datetim
     unit = "days" if span >= 3 * DAY or not np.nanmax(elapsed % DAY) else "hours"
     unit = "seconds" if 0 < span < 3 * HOUR else unit
     origin = _EPOCH + timedelta(days[first], seconds[first])
-    return elapsed / SECONDS_IN[unit], f"{unit} since {spell(origin)}", origin
+    return elapsed / _SECONDS_IN[unit], f"{unit} since {spell(origin)}", origin
 
 
 def spell(when: datetime) -> str:

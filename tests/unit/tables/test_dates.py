@@ -54,3 +54,26 @@ def test_times_state_their_unit(times, expected, unit):
 def test_dates_in_no_clear_order_are_refused(dates):
     with pytest.raises(AmbiguityError, match='dates="dmy"'):
         sl.read_table("".join(f"{date},1\n" for date in dates.split("|")))
+
+
+@pytest.mark.parametrize(
+    ("months", "days", "first"),
+    [
+        ("Nov-23|Dec-23|Jan-24", [0, 30, 61], "2023-11-01"),
+        ("Mar-24|NA|Jan-24", [60, nan, 0], "2024-01-01"),
+        ("Jan '99|Jan '98", [365, 0], "1998-01-01"),
+    ],
+)
+def test_months_as_a_spreadsheet_abbreviates_them(months, days, first):
+    text = "Month,y\n" + "".join(f"{month},1\n" for month in months.split("|"))
+    column = sl.read_table(text).column("Month")
+    assert column.unit == f"days since {first}"
+    np.testing.assert_array_equal(column.values, days)
+
+
+@pytest.mark.parametrize(
+    "days", ["Jan-20|Jan-21", "Jan-31|Feb-28|Mar-31", "Jan-31|Feb-01", "Dec-15|Jan-15|Feb-15"]
+)
+def test_what_may_be_days_of_the_month_are_not_taken_for_years(days):
+    text = "Day,y\n" + "".join(f"{day},1\n" for day in days.split("|"))
+    assert sl.read_table(text).column("Day").kind is Kind.TEXT

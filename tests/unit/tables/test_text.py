@@ -286,3 +286,14 @@ def test_limits(monkeypatch):
     assert sl.read_table("x,y\n" + "1,2\n" * 3000).rows == 3000
     with pytest.raises(sl.InputError, match="3,000 rows"):
         sl.read_table("x,y\n" + "1,2\n" * 3001)
+
+
+def test_numbers_that_a_spreadsheet_kept_as_text():
+    table = sl.read_table('a,b\n="1.5",\'2\n="2",\'-3.5\n')
+    assert (table["a"].tolist(), table["b"].tolist()) == ([1.5, 2], [2, -3.5])
+
+
+def test_uncertainties_in_a_cell_become_a_last_column():
+    table = sl.read_table("L (cm);t\n2,3 ± 0,1;1\n3,5+/-0,25;2\n4 ± 1;3\n")
+    assert [column.title for column in table.columns] == ["L (cm)", "t", "ΔL (cm)"]
+    assert (table["L"].tolist(), table["ΔL"].tolist()) == ([2.3, 3.5, 4], [0.1, 0.25, 1])

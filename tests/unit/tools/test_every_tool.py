@@ -113,7 +113,12 @@ def test_an_exported_script_runs_on_numpy_and_matplotlib_alone(
 
     monkeypatch.setattr(pyplot, "show", lambda: pyplot.close("all"))
     name = f"{tool}.py"
-    source = Viewer(tool, dict(example.params)).show(**SMALL, export=name).files[name]
+    viewer = Viewer(tool, dict(example.params))
+    if "blank" in example.params:  # With no data there is nothing to repeat.
+        viewer.params["tab"] = "export"
+        assert name not in downloads(viewer.show(**SMALL))
+        return
+    source = viewer.show(**SMALL, export=name).files[name]
     assert not any(word in source for word in (b"import solverlab", b"from solverlab", b"scipy"))
     (tmp_path / name).write_bytes(source)
     runpy.run_path(str(tmp_path / name), run_name="__main__")

@@ -86,12 +86,15 @@ def test_rows_where_the_model_is_undefined_are_named_by_their_line():
     assert "line 2 (the model is undefined" in shown(show({"data": STRAY, "f": "y = a ln(x) + b"}))
 
 
-def test_an_undetermined_fit_shows_no_equation_band_or_script():
+def test_an_undetermined_fit_shows_no_equation_band_or_errors(tmp_path):
     viewer = show(example("Parameters that") | {"tab": "export"})
     assert "cannot determine a and b" in shown(viewer)
     assert "math" not in shown(viewer)
     assert [entry["label"] for entry in viewer.pictures["plot"]["key"]] == ["Best curve found"]
-    assert "fit.py" not in shown(viewer, "panel")
+    printed = run(viewer.show(export="fit.py").files["fit.py"], tmp_path)
+    assert printed.startswith("The data cannot determine a and b")
+    assert "+/-" not in printed
+    assert float(printed.split()[-1]) == pytest.approx(viewer.session.facts["rss"])
 
 
 def test_time_stamps_get_an_origin_from_the_buttons_or_the_remedy():

@@ -1,11 +1,12 @@
 // The frame around a tool's data: ways in, undo and Save. Python fills it.
 
-import { useCallback, useEffect, useId, useRef, useState } from "preact/hooks";
-import { useModel } from "../context.js";
+import { useCallback, useEffect, useRef, useState } from "preact/hooks";
+import { useModel, useUniqueId } from "../context.js";
 import { Fault } from "../controls/Fault.jsx";
 import { saveFile } from "../files.js";
 import { IconButton } from "../Icon.jsx";
 import { openFile, openText, useIntake } from "./intake.js";
+import { keepTable, markSaved } from "./tables.js";
 
 /** @import {ComponentChildren} from "preact" */
 /** @import {Changes} from "../../state/types.js" */
@@ -16,7 +17,7 @@ const PLACEHOLDER = "Paste cells from a spreadsheet, or type:\nx, y\n1, 2.1\n2, 
 /** @param {{block: Record<string, any>, children: ComponentChildren}} props */
 export function DataPanel({ block, children }) {
   const model = useModel();
-  const id = useId();
+  const id = useUniqueId();
   const panel = useRef(/** @type {HTMLElement | null} */ (null));
   const chooser = useRef(/** @type {HTMLInputElement | null} */ (null));
   const [showsText, setShowsText] = useState(false);
@@ -37,6 +38,7 @@ export function DataPanel({ block, children }) {
   );
   const hovering = useIntake(model, panel, onFile);
   useEffect(() => setUnreadable(""), [model.params]);
+  useEffect(() => keepTable(model), [model, model.params.file]);
   // The tool read some keys before a saved file replaced them, so it must look again.
   useEffect(() => void (block.restored && model.wake()), [block, model]);
 
@@ -44,6 +46,11 @@ export function DataPanel({ block, children }) {
   const actions = block.actions;
   /** @param {string} name */
   const act = (name) => () => model.set(actions[name] ?? {});
+  const save = () =>
+    model.download(block.save, (name, content) => {
+      saveFile(name, content);
+      markSaved(model.params.file);
+    });
   const fault = model.fault?.key === block.name && !model.typing ? model.fault : null;
 
   return (
@@ -77,7 +84,7 @@ export function DataPanel({ block, children }) {
           type="button"
           class="pill"
           title="Save the data and every setting as one file"
-          onClick={() => model.download(block.save, saveFile)}
+          onClick={save}
         >
           Save
         </button>

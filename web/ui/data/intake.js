@@ -1,14 +1,9 @@
 // Handing what is pasted, dropped or chosen to Python, which decides what it is.
 
 import { useEffect, useState } from "preact/hooks";
+import { attach } from "./tables.js";
 
 /** @import {Model} from "../../state/model.js" */
-
-// Earlier tables stay attached for Undo, as far as they fit in this.
-const KEPT_BYTES = 100 * 2 ** 20;
-
-/** @type {Map<string, number>} The size of each attachment, oldest first. */
-const attached = new Map();
 
 /** FNV-1a, which tells a file that is opened again from another of its name. @param {Uint8Array} bytes */
 function checksum(bytes) {
@@ -22,16 +17,7 @@ function checksum(bytes) {
 /** @param {Model} model @param {string} name @param {Uint8Array} bytes */
 function open(model, name, bytes) {
   const key = `${checksum(bytes)}/${name}`;
-  attached.delete(key);
-  attached.set(key, bytes.length);
-  let total = [...attached.values()].reduce((sum, size) => sum + size);
-  for (const [old, size] of attached) {
-    if (total <= KEPT_BYTES || old === key || old === model.params.file) continue;
-    model.runtime?.attach(old, null);
-    attached.delete(old);
-    total -= size;
-  }
-  model.runtime?.attach(key, bytes);
+  attach(model, key, bytes);
   model.set({ open: key });
 }
 

@@ -1,6 +1,6 @@
 """Of the parameter values that draw the same curve, the ones that people expect.
 
-Changes of sign, whole and half turns of a phase, and exchanges of like terms are all tried, and
+Changes of sign, turns of a phase by quarters, and exchanges of like terms are all tried, and
 kept only if the curve stays the same. So no model needs rules of its own.
 """
 
@@ -83,13 +83,13 @@ def _rearranged(projection: Projection, candidate: Array) -> Iterator[Array]:
 
 
 def _turned(projection: Projection, forms: Array, phases: list[_Phase]) -> Iterator[Array]:
-    """The forms with one phase brought home by whole turns, and by an odd number of half turns."""
+    """The forms with one phase brought home by whole turns, and then moved by quarters of one."""
     for place, rate, home in phases:
-        for half in (0, 0.5):
+        for part in (0, 0.5, 0.25, 0.75):
             with np.errstate(all="ignore"):
                 turn = 2 * math.pi / projection.evaluate((rate,), forms)[0]
                 turned = forms.copy()
-                turned[place] -= turn * (np.rint((forms[place] - home) / turn - half) + half)
+                turned[place] -= turn * (np.rint((forms[place] - home) / turn - part) + part)
             yield turned
 
 

@@ -84,7 +84,7 @@ def read_model(
         tuple(n for n in names(right) if n not in columns),
         tuple(equation.notes),
     )
-    _check(statement, listed)
+    _check(statement, listed, aliases or {})
     return statement
 
 
@@ -94,8 +94,9 @@ def _default_pair(columns: list[str]) -> list[str]:
     return ["x", "y"] if {"x", "y"} <= set(columns) else columns[:2]
 
 
-def _check(statement: Statement, columns: list[str]) -> None:
-    known = f"The columns are {listing(columns[:12])}."
+def _check(statement: Statement, columns: list[str], aliases: Mapping[str, str]) -> None:
+    other_names = {column: f"{column} (or {alias})" for alias, column in aliases.items()}
+    known = f"The columns are {listing([other_names.get(c, c) for c in columns[:12]])}."
     if strangers := [n for n in names(statement.left) if n not in columns]:
         raise InputError(
             f"The left side may hold only columns, and {strangers[0]} is not one. {known}"

@@ -1,17 +1,17 @@
 """A finished fit: its parameters, their uncertainties, and what it predicts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from solverlab.answers.fit import doubled, structure
+from solverlab.answers.fit import adequacy, doubled, structure
 from solverlab.answers.fit.doubled import Array, Doubled
 from solverlab.answers.fit.estimate import Estimate
 from solverlab.answers.fit.linear import lengths
-from solverlab.answers.fit.problem import Values
+from solverlab.answers.fit.problem import EPSILON, Values
 from solverlab.answers.fit.reading import Posed, left_inverse
 from solverlab.answers.fit.student import critical_value
 from solverlab.answers.fit.verdict import Judgment, origin_advice
@@ -63,7 +63,8 @@ class Fit:
         self._unit = 1.0 if self.absolute else float(scatter)
         mean = np.average(target, weights=(weight / weight.max()) ** 2)
         total = lengths((target - mean) * weight)
-        self.r_squared = float(1 - (size / total) ** 2) if np.ptp(target) else math.nan
+        varies = np.ptp(target) > 4 * EPSILON * np.abs(target).max()
+        self.r_squared = float(1 - (size / total) ** 2) if varies else math.nan
         # Residuals below rounding say nothing, so among exact fits the simplest ranks first.
         size = max(size, 1e-13 * lengths(target * weight))
         badness = size**2 if self.absolute else 2 * points * np.log(size / math.sqrt(points))
@@ -125,7 +126,9 @@ class Fit:
             )
         if not self.degrees_of_freedom and not self.absolute and not self.undetermined:
             notes.append("There are no more points than parameters, so no errors can be estimated.")
-        if vague := self._vague():
+        if self.outcome is Outcome.CONVERGED:
+            notes += self._doubts()
+        if self.outcome is Outcome.CONVERGED and (vague := self._vague()):
             notes.append(
                 f"The data barely determine {listing(vague)}: the error exceeds the value."
             )
@@ -135,6 +138,19 @@ class Fit:
                 f"The parameters need more digits than they have to redraw the curve. {advice}"
             )
         return notes
+
+    def _doubts(self) -> Iterator[str]:
+        """Reasons to distrust the standard errors."""
+        if shared := [c for c in names(self.statement.left) if c in self.statement.columns]:
+            yield f"{shared[0]} is on both sides, so its noise biases the fit and the errors."
+        elif self.statement.columns and adequacy.has_pattern(self.problem, self.parameters):
+            yield "The residuals follow a pattern, so another model may suit the data better."
+        spare, reduced = self.degrees_of_freedom, self.reduced_chi_squared
+        if self.absolute and spare and adequacy.is_unlikely(reduced, spare):
+            yield (
+                f"The points scatter {short(math.sqrt(reduced), 3)} times as much as their"
+                " uncertainties, so the standard errors are too small."
+            )
 
     def _vague(self) -> list[str]:
         """Parameters with large errors because others can stand in for them, not for being 0."""

@@ -91,7 +91,7 @@ def _draw_boundaries(sheet: Sheet, training: Training) -> None:
         field = Field(sheet, partial(model.scorer.score, training.weights(entrant.run)))
         followed = entrant is race.focus
         if followed:
-            field.shade(LOOKS[0][0], LOOKS[1][0])
+            field.shade(LOOKS[0][0], LOOKS[1][0], opaque=len(model.rows) <= _MANY)
             right = int((model.margins(training.weights(entrant.run)) > 0).sum())
             sheet.description += (
                 f" At step {training.shown(entrant.run):,}, the boundary of"

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 
 from solverlab.answers.classify.inputs import Term
 from solverlab.answers.classify.logistic import Logistic
-from solverlab.methods.base import Array
 from solverlab.methods.descent import EPSILON
 from solverlab.notation import plain
 from solverlab.tools.classify.training import first_weights
 from solverlab.tools.race import Entrant
-from solverlab.tools.run_tabs import source_of
+from solverlab.tools.scripting import array_source, method_call, method_sources
 
-_NUMBERS_A_LINE = 10
 _PROGRAM = '''\
 """Logistic regression, as it was trained in Solver Lab."""
 
@@ -87,12 +85,11 @@ plt.show()
 
 def script(model: Logistic, entrants: Sequence[Entrant]) -> str:
     """The methods' own source, each called as the page called it and for as many steps."""
-    sources = (source_of(each.method).rstrip().split("\n\n\n") for each in entrants)
-    functions = "\n\n\n".join(dict.fromkeys(function for each in sources for function in each))
+    functions = method_sources(entrants)
     terms, across, up = model.scorer
     return _PROGRAM.format(
         imports="import math\n" * ("math." in functions),
-        **{name: _array(values) for name, values in model.points._asdict().items()},
+        **{name: array_source(values) for name, values in model.points._asdict().items()},
         penalty=plain(model.penalty),
         constants=f"EPSILON = {plain(EPSILON)}\n" * ("EPSILON" in functions),
         across=across,
@@ -100,22 +97,9 @@ def script(model: Logistic, entrants: Sequence[Entrant]) -> str:
         terms=", ".join(map(_term, terms)),
         functions=functions,
         start=first_weights(model).tolist(),
-        runs="".join(f"    {each.method.label!r}: {_call(each)},\n" for each in entrants),
+        runs="".join(f"    {e.method.label!r}: {method_call(e, x='start')},\n" for e in entrants),
     )
-
-
-def _array(values: Array) -> str:
-    texts = list(map(plain, values.tolist()))
-    lines = (texts[i : i + _NUMBERS_A_LINE] for i in range(0, len(texts), _NUMBERS_A_LINE))
-    return "np.array([\n" + "".join(f"    {', '.join(line)},\n" for line in lines) + "], float)"
 
 
 def _term(term: Term) -> str:
     return " * ".join("u" * term.i + "v" * term.j) or "np.ones_like(u)"
-
-
-def _call(entrant: Entrant) -> str:
-    method = entrant.method
-    offered = {key: repr(value) for key, value in entrant.settings.items()} | {"x": "start"}
-    arguments = [f"{key}={offered.get(key, key)}" for key in method.parameters]
-    return f"islice({method.generator.__name__}({', '.join(arguments)}), {len(entrant.run.points)})"

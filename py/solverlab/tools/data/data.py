@@ -23,7 +23,7 @@ class Data:
     ) -> None:
         self.table, self.columns, self.movable = table, columns, movable
         self._notice = notice
-        self.kept = self.keep()
+        self.kept = self.keep(*(column.name for column in columns.values()))
 
     def __getitem__(self, role: str) -> NDArray[Any]:
         """The values of a role's column in the rows that are kept."""
@@ -36,9 +36,8 @@ class Data:
         return self.table.lines[self.kept]
 
     def keep(self, *names: str) -> Mask:
-        """Keep the rows that are whole in the roles' columns and these, and name the others."""
-        used = dict.fromkeys([*(column.name for column in self.columns.values()), *names])
-        self.kept, left_out = self.table.complete(used)
+        """Keep the rows that are whole in these columns, and name the others."""
+        self.kept, left_out = self.table.complete(dict.fromkeys(names))
         self._whole = not left_out
         self._notice.clear()
         if left_out:
@@ -54,6 +53,12 @@ class Data:
         sheet.hint = "Click to add a point."
         if self.table.rows <= _MOST_HANDLES:
             sheet.hint = "Click to add a point, or drag one."
-            xs, ys = (self[role].tolist() for role in list(self.columns)[:2])
-            for line, x, y in zip(self.lines.tolist(), xs, ys, strict=True):
-                sheet.handle(f"{HANDLE}{line}", x, y, f"Point {line}")
+            x, y = (self[role] for role in list(self.columns)[:2])
+            u, v = sheet.fractions(x, y)
+            sheet.handles += [
+                {"name": f"{HANDLE}{line}", "label": f"Point {line}", "u": across, "v": up}
+                for line, across, up in zip(
+                    self.lines.tolist(), u.round(5).tolist(), v.round(5).tolist(), strict=True
+                )
+                if 0 <= across <= 1 and 0 <= up <= 1
+            ]

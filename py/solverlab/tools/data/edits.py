@@ -21,8 +21,8 @@ from solverlab.tables import Column, Kind, Table
 KEY = "edits"
 NAMES_LINE = 0
 _ENTRY = re.compile(r"([0-9]{1,9})(?:,([0-9]{1,4}),(.*))?", re.DOTALL)
+_DATE = re.compile(r"(\d+([-/.])\d+\2\d+|\d{4}[-/]\d+|\d+/\d{4})([ T]\d+:[\d:.]+)?")
 _ESCAPES = str.maketrans({"%": "%25", ",": "%2C", ";": "%3B"})
-_UNITS = {"days": timedelta(days=1), "hours": timedelta(hours=1), "seconds": timedelta(seconds=1)}
 
 
 class Edits(NamedTuple):
@@ -106,17 +106,30 @@ def _with_cells(column: Column, typed: dict[int, str], added: int) -> Column:
 
 
 def _value(text: str, column: Column) -> float:
-    """The number that was typed into a cell, or nan. A date is typed as 2024-01-31."""
+    """The number that was typed into a cell, or nan."""
     try:
-        if column.origin is not None and re.match(r"\s*\d+[-/.]\d+[-/.]\d", text):
-            return (column.origin.fromisoformat(text.strip()) - column.origin) / _step(column)
-        return read_number(text)
-    except (ValueError, TypeError):  # The second is for a date with a time zone.
+        return read_number(without_dates(text, column))
+    except InputError:
         return math.nan
 
 
+def without_dates(text: str, column: Column) -> str:
+    """What was typed for a column, with the number for each date, lest 2024-01-31 mean 1992."""
+    if (origin := column.origin) is None:
+        return text
+
+    def number(found: re.Match[str]) -> str:
+        try:
+            return plain((origin.fromisoformat(found[0]) - origin) / _step(column))
+        except ValueError:
+            message = f"Type “{found[0][:40]}” as a date such as 2024-01-31, or in {column.unit}."
+            raise InputError(message) from None
+
+    return _DATE.sub(number, text)
+
+
 def _step(column: Column) -> timedelta:
-    return _UNITS[column.unit.partition(" ")[0]]
+    return timedelta(**{column.unit.partition(" ")[0]: 1})  # As in "days since 2024-01-02".
 
 
 def cell_text(column: Column, row: int, digits: int | None = None) -> str:
@@ -127,12 +140,12 @@ def cell_text(column: Column, row: int, digits: int | None = None) -> str:
     return column.unread.get(row, "") if math.isnan(value) else plain(value, digits)
 
 
-def date_text(column: Column, row: int) -> str:
-    """The date that a cell stands for, or "" if it is not one."""
+def date_text(column: Column, value: float) -> str:
+    """The date that a value of the column stands for, or "" if it is not one."""
     from solverlab.tables.dates import spell
 
     try:
-        return spell(column.origin + column.values[row] * _step(column)) if column.origin else ""
+        return spell(column.origin + value * _step(column)) if column.origin else ""
     except (ValueError, OverflowError):
         return ""
 

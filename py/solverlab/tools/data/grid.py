@@ -48,7 +48,10 @@ def as_text(table: Table) -> str:
         return ""
     columns = table.columns
     rows = [[f"{c.name} ({c.unit})" if c.unit and not c.origin else c.name for c in columns]]
-    rows += [[date_text(c, row) or cell_text(c, row) for c in columns] for row in range(table.rows)]
+    rows += [
+        [date_text(c, c.values[row]) or cell_text(c, row) for c in columns]
+        for row in range(table.rows)
+    ]
     return "\n".join(", ".join(map(_quoted, row)) for row in rows)
 
 
@@ -63,7 +66,10 @@ def _cell(column: Column, row: int) -> dict[str, str | bool]:
     if not text or row in column.unread:
         cell["gap"] = True
     elif column.origin is not None:
-        cell |= {"shown": cell_text(column, row, _DIGITS), "date": date_text(column, row)}
+        cell |= {
+            "shown": cell_text(column, row, _DIGITS),
+            "date": date_text(column, column.values[row]),
+        }
     elif column.kind is not Kind.TEXT and len(text) > _DIGITS + 6:
         cell["shown"] = cell_text(column, row, _DIGITS)
     return cell

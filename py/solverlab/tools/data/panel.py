@@ -204,7 +204,7 @@ class _Panel:
             if self.link.params.get(role.key, "") not in {"", *setting.options}:
                 raise setting.refuse("one of the table’s columns", self.link.params[role.key])
             if role.takes != "optional" and role.key not in used:
-                raise too_few_columns(role, table)
+                raise too_few_columns(self.roles, table)
 
     def _move(
         self, table: Table, moves: list[Move], used: Mapping[str, int], new_point: Mapping[str, str]

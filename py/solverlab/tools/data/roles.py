@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from solverlab.errors import InputError
+from solverlab.notation import listing
 from solverlab.settings import Choice
 from solverlab.tables import Column, Kind, Table
 
@@ -83,10 +84,14 @@ def menu(role: Role, original: Table, table: Table, place: int | None) -> Choice
     )
 
 
-def too_few_columns(role: Role, table: Table) -> InputError:
-    """The error for a role that no column is left for."""
+def too_few_columns(roles: Sequence[Role], table: Table) -> InputError:
+    """The error for a table that leaves some role without a column."""
+    needed = [role.label.split()[0].lower() for role in roles if role.takes != "optional"]
+    lack = f"The table has too few columns of numbers for {listing(needed)}."
     texts = [column for column in table.columns if column.kind is Kind.TEXT and table.rows]
-    why = f" {texts[0].name} holds text, such as “{texts[0].values[0][:30]}”." if texts else ""
-    return InputError(
-        f"The table has too few columns of numbers: none is left for the {role.label}.{why}"
-    )
+    if len(table) < len(needed) or not texts:
+        return InputError(
+            f"The table has too few columns: it needs one each for {listing(needed)},"
+            f" and has only {listing(list(table))}."
+        )
+    return InputError(f"{lack} {texts[0].name} holds text, such as “{texts[0].values[0][:30]}”.")

@@ -1,5 +1,7 @@
 """Choosing the model: the formula box, the built-in models, and trying them all."""
 
+import re
+from itertools import product
 from typing import Any
 
 from solverlab.answers.fit.models import MODELS, Model, origin_for, polynomial
@@ -63,7 +65,8 @@ class Chooser:
             unknowns = math(
                 r",\ ".join(map(name_latex, uses(statement.right, statement.parameters)))
             )
-            page.preview(self.setting, shown, statement.notes, "Fitting ", unknowns, *self._steps())
+            offers = [*self._steps(), *self._whole_names(statement)]
+            page.preview(self.setting, shown, statement.notes, "Fitting ", unknowns, *offers)
         finally:
             if page.link.offers("models", "The built-in models"):
                 choices = [self.choice(label, model) for label, model in _BUTTONS.items()]
@@ -83,6 +86,17 @@ class Chooser:
         degree = next((d for d in _DEGREES if self.formula(polynomial(d)) == typed), None)
         others = [] if degree is None else [d for d in (degree - 1, degree + 1) if d in _DEGREES]
         return [self.choice(f"Degree {other}", polynomial(other)) for other in others]
+
+    def _whole_names(self, statement: Statement) -> list[Span]:
+        """Where Vt was read as the column V times t, a button that makes it one name."""
+        typed = self.page.link.read(self.setting)
+        offers = []
+        for column, rest in product(statement.columns, statement.parameters):
+            word = column + rest
+            mended = re.sub(rf"(?<![^\W\d]){re.escape(word)}\b", f"{column}_{rest}", typed)
+            if mended != typed and word not in (*statement.parameters, *self.columns):
+                offers.append(button(f"Make {word} one name", {_KEY: mended}))
+        return offers
 
     def compare(self, region: Region, options: dict[str, Any]) -> Show:
         """Rank the built-in models by AICc."""

@@ -3,12 +3,15 @@
 import math
 import re
 from collections.abc import Callable, Collection
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from solverlab.errors import InputError
 from solverlab.formula import parse_expression
 from solverlab.notation import listing, read_number
 from solverlab.settings import Number, Switch, Text
+from solverlab.tables.table import Column, Mask, Skip
 from solverlab.tools.data import Data
 from solverlab.tools.link import Link
 from solverlab.tools.region import Region
@@ -16,7 +19,7 @@ from solverlab.tools.region import Region
 START = Text("start", "Starts", "", "a = 2, b = 0.5")
 BOUNDS = Text("bounds", "Bounds", "", "a > 0, 1 < b < 5")
 FIXED = Text("fixed", "Fixed values", "", "c = 0")
-SPREAD = Text("uncertainty", "Uncertainty of y", "", "0.1")
+SPREAD = Text("uncertainty", "Uncertainty of y", "", "0.1, or 5%")
 RELATIVE = Switch("relative", "Use the uncertainties only as weights", False)
 LEVEL = Number("level", "Confidence, %", 95, limits=(1, 99.9999))
 
@@ -61,24 +64,45 @@ def _spelled(typed: str, parameters: Collection[str]) -> str:
     return tree.name or typed
 
 
-def ask_uncertainty(region: Region, data: Data) -> tuple[dict[str, Any], float]:
-    """The options `sigma` and `absolute_sigma` of a fit, and the confidence level."""
-    group = region.group("Uncertainty and confidence", folded=True)
+class Uncertainty(NamedTuple):
+    """The uncertainty of y, if one is given, and the Python that gives it from a `table`."""
+
     sigma: Any = None
-    if "sigma" in data.columns:
-        sigma = data.columns["sigma"].values
+    source: str = ""
+
+
+def ask_uncertainty(region: Region, data: Data, measured: str) -> tuple[Uncertainty, bool, float]:
+    """The uncertainty of a column, whether it is absolute, and the confidence level."""
+    group = region.group("Uncertainty and confidence", folded=True)
+    if column := data.columns.get("sigma"):
+        given = Uncertainty(column.values, repr(column.name))
     else:
-        sigma = group.parse(SPREAD, _read_spread)
-    relative = sigma is not None and group.ask(RELATIVE)
-    return {"sigma": sigma, "absolute_sigma": not relative}, group.ask(LEVEL) / 100
+        given = group.parse(SPREAD, lambda text: _read_spread(text, data.table.column(measured)))
+    relative = given.sigma is not None and group.ask(RELATIVE)
+    return given, not relative, group.ask(LEVEL) / 100
 
 
-def _read_spread(text: str) -> float | None:
-    if not text.strip():
-        return None
-    if (spread := read_number(text.replace("±", ""))) <= 0:
+def _read_spread(text: str, measured: Column) -> Uncertainty:
+    if not (typed := text.strip().removeprefix("±").removeprefix("+/-")):
+        return Uncertainty()
+    if (spread := read_number(typed.removesuffix("%"))) <= 0:
         raise InputError("An uncertainty must be above 0.")
-    return spread
+    if not typed.endswith("%"):
+        return Uncertainty(spread, repr(spread))
+    if measured.unit == "%":
+        raise InputError(f"{measured.name} is in % itself, so type its uncertainty without the %.")
+    share = spread / 100
+    return Uncertainty(share * abs(measured.values), f"{share!r} * abs(table[{measured.name!r}])")
+
+
+def check_uncertainties(sigma: Any, data: Data, used: Mask) -> None:
+    """Refuse an uncertainty that cannot weight its row, naming the line that the table shows."""
+    if np.ndim(sigma) and len(lines := data.table.lines[used & (sigma <= 0)]):
+        where = Skip("0 or less", lines.tolist())
+        raise InputError(
+            f"Uncertainties must be above 0. Change or leave out {where}.",
+            key="sigma" if "sigma" in data.columns else SPREAD.key,
+        )
 
 
 def items(text: str) -> list[str]:

@@ -11,13 +11,14 @@ from solverlab.figures import fitted
 from solverlab.figures.paths import Track, draw_track
 from solverlab.figures.sheet import Sheet
 from solverlab.figures.window import Floats
+from solverlab.formula import parse_expression
 from solverlab.methods.base import Method, Vector
 from solverlab.methods.minimizers import METHODS
 from solverlab.methods.stochastic import MINI_BATCH
 from solverlab.notation import point, short
 from solverlab.runner.loop import STEPS
 from solverlab.runner.minimum import descend
-from solverlab.runner.objective import Objective
+from solverlab.runner.objective import FormulaObjective
 from solverlab.runner.result import Run
 from solverlab.settings import Switch
 from solverlab.tools import blocks
@@ -45,26 +46,28 @@ _RACE = "gradient-descent,mini-batch,differential-evolution"
 _SCALED_KEYS = ("surface-view", "player", "rate", *(f"{method.name}.rate" for method in _OFFERED))
 
 
-class LineError(Objective):
-    """The mean squared error of a line, with its gradient on all the rows or on a few."""
+# `Valley.error` as a formula, which the runner steps through on plain floats.
+_ERROR = parse_expression("L + V (k - K)^2 + (b - B + M (k - K))^2", declared="LVKBMkb").tree
 
-    kinks = False
+
+def _constants(valley: Valley) -> dict[str, float]:
+    values = valley.least, valley.variance, valley.mean, *valley.best
+    return dict(zip("LVMKB", values, strict=True))
+
+
+class RowsError(FormulaObjective):
+    """The mean squared error of a line, with its gradient on a few rows too."""
 
     def __init__(self, valley: Valley, x: Floats, y: Floats) -> None:
-        hessian, best = valley.hessian, np.array(valley.best)
-        super().__init__(
-            ("k", "b"),
-            lambda line: valley.error(*line.tolist()),
-            lambda line: hessian @ (line - best),
-            lambda _: hessian,
-            batch=lambda lines: valley.error(*lines.T),
-        )
+        super().__init__(_ERROR, "kb", constants=_constants(valley))
         self.rows = len(x)
         self._design = np.column_stack([(x - valley.origin) / valley.unit, np.ones(len(x))])
         self._y = y
 
     def gradient_on(self, line: Vector, rows: Any) -> Vector:
         """The gradient of the mean squared error of these rows alone."""
+        if len(rows) == self.rows:
+            return self.gradient(line)
         self.evaluations += 1
         design = self._design[rows]
         return np.asarray((design @ line - self._y[rows]) @ design * (2 / len(rows)))
@@ -112,8 +115,14 @@ def show_descent(
     page.answer.say("The closed form gives ", blocks.math(equation_latex(best)), tone="headline")
     page.answer.say(*_shape(valley), tone="note")
     race.announce()
+
+    def script() -> str:
+        from solverlab.tools.fit.lesson_scripts import descent_script
+
+        return descent_script(x, y, start, race.entrants, scaled=scaled)
+
     show_run_tabs(
-        page, race, step, listing=_steps, latex=lambda: [equation_latex(best)], script=None
+        page, race, step, listing=_steps, latex=lambda: [equation_latex(best)], script=script
     )
     yield READY
     yield from race.advise()
@@ -138,7 +147,10 @@ def _methods(rate: float) -> dict[str, Method]:
 def _descend(
     method: Method, settings: dict[str, Any], valley: Valley, x: Floats, y: Floats, start: Line
 ) -> Work[Run]:
-    return descend(method, LineError(valley, x, y), start, settings)
+    if "rows" in method.parameters:
+        return descend(method, RowsError(valley, x, y), start, settings)
+    error = FormulaObjective(_ERROR, "kb", constants=_constants(valley))
+    return descend(method, error, start, settings)
 
 
 def _at(entrant: Entrant, step: int | None) -> Line:
@@ -168,7 +180,7 @@ def _shape(valley: Valley) -> list[blocks.Span]:
     steps = float(f"{math.log(1e6) * across / (2 * along):.2g}")
     return [
         f"The valley is {short(math.sqrt(across / along), 3)} times as long as wide. {limit}",
-        f", and then takes {_many(steps)} steps or more to gain six digits.",
+        f". Even then it needs {_many(steps)} steps or more to gain six digits.",
         blocks.button("Scale x", dict.fromkeys(_SCALED_KEYS) | {SCALE.key: "1"}),
     ]
 

@@ -14,7 +14,7 @@ from solverlab.tools.blocks import Span, button
 from solverlab.tools.data import Data, Role, X, Y, data_panel
 from solverlab.tools.fit import leaving, report
 from solverlab.tools.fit.choosing import COMPARE, Chooser
-from solverlab.tools.fit.constraints import ask_constraints, ask_uncertainty
+from solverlab.tools.fit.constraints import ask_constraints, ask_uncertainty, check_uncertainties
 from solverlab.tools.fit.plots import Plots
 from solverlab.tools.fit.predicting import ask_predictions, mark_predictions
 from solverlab.tools.fit.sample import SAMPLER, TABLE_KEYS
@@ -35,42 +35,48 @@ def show_fit(page: Page) -> Show:
     )
     chooser = Chooser(page, data)
     statement = chooser.ask(models)
-    data.keep(*names(statement.left), *statement.columns)
+    measured = names(statement.left)
+    spreads = [data.columns["sigma"].name] if "sigma" in data.columns else []
+    data.keep(*statement.columns, *measured, *spreads)
 
     predictions, settings = page.side.group(), page.side.group()
     plots = Plots(page, page.side, data, statement)
-    weighting, level = ask_uncertainty(settings, data)
+    (sigma, sigma_source), absolute, level = ask_uncertainty(settings, data, measured[0])
     if sheet := page.figure("plot", "The data and the fit", aspect=0.56):
-        plots.frame(sheet, weighting["sigma"])
+        plots.frame(sheet, sigma)
         if picking and plots.is_curve:
             leaving.pick(page, sheet, data.table.lines, plots.x, plots.y)
             sheet.taps, sheet.hint = True, "Click a point to leave it out, or to bring it back."
         elif plots.shows_roles:
             data.offer_points(sheet)
-    left_out = leaving.ask_left_out(settings, data.table.lines, plots.x)
-    shared = weighting | {"exclude": left_out | ~data.kept}
+    left_out = leaving.ask_left_out(settings, data.table.lines, plots.across)
+    shared = {"sigma": sigma, "absolute_sigma": absolute, "exclude": left_out | ~data.kept}
+    check_uncertainties(sigma, data, data.kept & ~left_out)
     options = ask_constraints(settings, statement.parameters) | {"level": level}
 
-    fit, marks = None, []
-    if shared["exclude"].all():
+    found, marks = None, []
+    if not data.kept.any():
         page.answer.say("There are no points to fit. Paste a table, or add some.", tone="headline")
+    elif shared["exclude"].all():
+        page.answer.say("Every point is left out. See “Leave out points”.", tone="headline")
     else:
-        fit = yield from page.memory.work(_fitting, statement, data.table, shared | options)
-        page.facts |= fit.parameters | {"outcome": fit.outcome, "points": fit.points}
-        page.facts |= {"rss": fit.rss, "rmse": fit.rmse, "r_squared": fit.r_squared}
-        report.headline(page.answer, fit, data.table, *_origin_remedy(fit))
-    if not page.shows_answer:
-        fit = None
+        found = yield from page.memory.work(_fitting, statement, data.table, shared | options)
+    fit = found if page.shows_answer else None
     if fit is not None and fit.outcome is Outcome.CONVERGED:
-        marks = yield from ask_predictions(page, predictions, fit)
+        marks = yield from ask_predictions(page, predictions, fit, data.table)
     if sheet:
-        plots.draw(sheet, fit, left_out, weighting["sigma"])
+        plots.draw(sheet, fit, left_out, sigma)
         mark_predictions(sheet, marks)
         yield sheet
+    if found is not None:
+        page.facts |= found.parameters | {"outcome": found.outcome, "points": found.points}
+        page.facts |= {"rss": found.rss, "rmse": found.rmse, "r_squared": found.r_squared}
     if fit is None:
         return
+    report.headline(page.answer, fit, data.table, *_origin_remedy(fit))
     yield from plots.show_residuals(fit, sheet.window.x if sheet else None)
-    _fill_tabs(page, fit, data, _call_options(data, shared, options), plots.labels)
+    call = _call_options(data, shared, options) | {"sigma": sigma_source}
+    _fill_tabs(page, fit, data, call, plots.labels)
     if page.link.read(COMPARE):
         yield from chooser.compare(models, shared)
 
@@ -94,8 +100,6 @@ def _origin_remedy(fit: Fit) -> list[Span]:
 def _call_options(data: Data, shared: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
     """The arguments of `sl.fit` that differ from its defaults."""
     given = {key: value for key, value in options.items() if value and value != 0.95}
-    if shared["sigma"] is not None:
-        given["sigma"] = data.columns["sigma"].name if "sigma" in data.columns else shared["sigma"]
     if not shared["absolute_sigma"]:
         given["absolute_sigma"] = False
     if len(rows := np.flatnonzero(shared["exclude"] & data.kept)):
@@ -120,11 +124,10 @@ def _fill_tabs(
         from solverlab.tools.fit.scripts import script
 
         trusted = fit.outcome is Outcome.CONVERGED
-        repeatable = trusted and len(fit.problem.parameters) > len(fit.at_bounds)
         tables = {"parameters": report.parameter_listing(fit)} if trusted else {}
         offer_exports(
             page,
             tables=tables | {"residuals": report.residual_listing(fit, data.table)},
             latex=[report.equation_latex(fit), *report.parameter_lines(fit)] if trusted else [],
-            script=(lambda: script(fit, labels)) if repeatable else None,
+            script=None if fit.outcome is Outcome.UNDEFINED else lambda: script(fit, labels),
         )

@@ -164,11 +164,11 @@ def _fill_tabs(page: Page, x: Floats, y: Floats, guesses: Floats, best: Fit) -> 
         page.panel.add(paged(listing, page.link))
     elif tab == "export":
         from solverlab.tools.export import offer_exports
-        from solverlab.tools.fit.scripts import MOST_INLINE, sums_script
+        from solverlab.tools.fit.lesson_scripts import sums_script
 
         offer_exports(
             page,
             tables={"points": listing},
             latex=[equation_latex(best)] if page.shows_answer else [],
-            script=(lambda: sums_script(x, y)) if len(x) <= MOST_INLINE else None,
+            script=lambda: sums_script(x, y),
         )

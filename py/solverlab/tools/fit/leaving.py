@@ -8,7 +8,8 @@ from solverlab.errors import InputError
 from solverlab.figures.sheet import Sheet
 from solverlab.figures.window import Floats
 from solverlab.settings import Switch, Text
-from solverlab.tables.table import Lines, Mask
+from solverlab.tables.table import Column, Lines, Mask
+from solverlab.tools.data.edits import without_dates
 from solverlab.tools.page import Page
 from solverlab.tools.region import Region, blame
 from solverlab.tools.start import read_point
@@ -22,15 +23,16 @@ _RUN = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
 _NEAR = 24  # Pixels.
 
 
-def ask_left_out(region: Region, lines: Lines, x: Floats) -> Mask:
+def ask_left_out(region: Region, lines: Lines, across: Column) -> Mask:
     """Which rows the reader has left out."""
     group = region.group("Leave out points", folded=True)
     group.control(PICK)
+    x = across.values
     left_out = np.zeros(len(lines), dtype=bool)
     for first, last in group.parse(EXCLUDE, _read_runs):
         left_out |= (lines >= first) & (lines <= last)
     for setting in (GAP, RANGE):
-        if ends := group.parse(setting, _read_ends):
+        if ends := group.parse(setting, lambda text: _read_ends(without_dates(text, across))):
             left_out |= ((x >= ends[0]) & (x <= ends[1])) == (setting is GAP)
     return left_out
 

@@ -1,5 +1,7 @@
 """Overfitting: polynomials of rising degree, judged on points that they were not shown."""
 
+from functools import partial
+
 import numpy as np
 
 from solverlab.figures import fitted
@@ -54,9 +56,9 @@ def show_overfitting(page: Page, region: Region, sheet: Sheet | None, x: Floats,
     trained, held_out = found.training_errors[degree], found.held_out_errors[degree]
     page.facts |= {"degree": degree, "best_degree": found.best}
     page.facts |= {"training_error": float(trained), "held_out_error": float(held_out)}
+    seen, unseen = (short(error * (error > found.rounding), 3) for error in (trained, held_out))
     page.answer.say(
-        f"Degree {degree} misses the points it saw by {short(trained, 3)}, and the held-out points"
-        f" by {short(held_out, 3)}.",
+        f"Degree {degree} misses the points it saw by {seen}, and the held-out points by {unseen}.",
         tone="headline",
     )
     page.answer.say(
@@ -89,8 +91,10 @@ def show_overfitting(page: Page, region: Region, sheet: Sheet | None, x: Floats,
         page.panel.add(paged(listing, page.link))
     elif tab == "export":
         from solverlab.tools.export import offer_exports
+        from solverlab.tools.fit.lesson_scripts import overfitting_script
 
-        offer_exports(page, tables={"errors": listing}, latex=[], script=None)
+        script = partial(overfitting_script, x, y, found.highest, degree)
+        offer_exports(page, tables={"errors": listing}, latex=[], script=script)
 
 
 def _moral(found: Polynomials, degree: int) -> str:

@@ -9,8 +9,10 @@ from solverlab.formula.tree import names
 from solverlab.formula.typeset import latex, name_latex
 from solverlab.notation import listing, read_number, short, tex
 from solverlab.settings import Text
+from solverlab.tables import Column, Table
 from solverlab.tools.blocks import Span, math
-from solverlab.tools.fit.constraints import read_values
+from solverlab.tools.data.edits import date_text, without_dates
+from solverlab.tools.fit.constraints import items
 from solverlab.tools.fit.report import resolving_digits
 from solverlab.tools.page import Page
 from solverlab.tools.region import Region
@@ -23,7 +25,7 @@ _MOST_SHOWN = 6
 Point = tuple[float, float]
 
 
-def ask_predictions(page: Page, region: Region, fit: Fit) -> Work[list[Point]]:
+def ask_predictions(page: Page, region: Region, fit: Fit, table: Table) -> Work[list[Point]]:
     """Show both boxes with their answers, and return the points to mark on the curve."""
     group = region.group("Predict", folded=True)
     columns = fit.statement.columns
@@ -33,18 +35,19 @@ def ask_predictions(page: Page, region: Region, fit: Fit) -> Work[list[Point]]:
     hint = AT.placeholder if len(columns) == 1 else ", ".join(f"{c} = 1" for c in columns)
     marks = []
     setting = Text(AT.key, AT.label, "", hint)
-    if at := group.parse(setting, lambda text: _read_point(text, columns)):
+    if at := group.parse(setting, lambda text: _read_point(text, [*map(table.column, columns)])):
         value, (low, high) = float(fit.predict(*at)), fit.band(*at)
         group.say(*_estimate(fit, y, value, float(low), float(high)), *_beyond(fit, at))
         marks.append((at[0], value))
     if len(columns) > 1:
         return []
-    target = group.parse(TARGET, lambda text: read_number(text) if text.strip() else None)
-    if target is not None:
+    measured = table.column(names(fit.statement.left)[0])
+    for target in group.parse(TARGET, lambda text: _read_point(text, [measured])):
         roots = yield from page.memory.work(_crossings, fit, target)
         for root in roots[:_MOST_SHOWN]:
             shown = _estimate(fit, name_latex(columns[0]), root, *_back_interval(fit, root))
-            group.say(*shown, *_beyond(fit, [root]))
+            when = date_text(table.column(columns[0]), root).partition(".")[0]
+            group.say(*shown, f" That is {when}." * bool(when), *_beyond(fit, [root]))
         if len(roots) > _MOST_SHOWN:
             group.say(f"And {len(roots) - _MOST_SHOWN:,} more.", tone="note")
         if not roots:
@@ -53,15 +56,15 @@ def ask_predictions(page: Page, region: Region, fit: Fit) -> Work[list[Point]]:
     return marks
 
 
-def _read_point(text: str, columns: tuple[str, ...]) -> list[float]:
+def _read_point(text: str, columns: list[Column]) -> list[float]:
     if not text.strip():
         return []
     if len(columns) == 1:
-        return [read_number(text.rpartition("=")[2])]
-    values = read_values(text)
-    if set(values) != set(columns):
-        raise InputError(f"Give values of {listing(columns)}.")
-    return [values[column] for column in columns]
+        return [read_number(without_dates(text, columns[0]).rpartition("=")[2])]
+    typed = {name.strip(): value for name, _, value in (i.partition("=") for i in items(text))}
+    if set(typed) != {column.name for column in columns}:
+        raise InputError(f"Give values of {listing([column.name for column in columns])}.")
+    return [read_number(without_dates(typed[column.name], column)) for column in columns]
 
 
 def _crossings(fit: Fit, y: float) -> Work[list[float]]:

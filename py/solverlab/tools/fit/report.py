@@ -6,6 +6,7 @@ from math import floor, isfinite, log10
 from solverlab.answers.fit import Fit
 from solverlab.answers.fit.structure import uses
 from solverlab.formula.text import text
+from solverlab.formula.tree import names
 from solverlab.formula.typeset import latex, name_latex
 from solverlab.notation import short, tex
 from solverlab.outcomes import Outcome
@@ -66,7 +67,9 @@ def headline(region: Region, fit: Fit, source: Table, *remedies: Span) -> None:
         elif isfinite(fit.r_squared):
             figures.append(f"R^2 = {tex(fit.r_squared, _r_digits(fit))}")
         spans = [span for line in figures for span in (math(f"{{{line}}}"), "\N{EM SPACE} ")]
-        region.say(*spans, fit.sentence, tone="note")
+        columns = map(source.column, (*names(fit.statement.left), *fit.statement.columns))
+        origins = [f" {column.name} is in {column.unit}." for column in columns if column.origin]
+        region.say(*spans, fit.sentence, *origins, tone="note")
     else:
         region.say(fit.sentence, *remedies, tone="headline")
     if len(fit.undefined):

@@ -2,21 +2,21 @@
 
 import math
 from collections.abc import Mapping
-from textwrap import fill
 from typing import Any
 
 import numpy as np
 
 from solverlab.answers.fit import Fit
 from solverlab.answers.fit.structure import with_values
-from solverlab.figures.window import Floats
 from solverlab.formula.derivative import gradient
 from solverlab.formula.text import python_name, python_source, text
-from solverlab.formula.tree import name, substitute
+from solverlab.formula.tree import Node, name, substitute
+from solverlab.outcomes import Outcome
 from solverlab.tools.blocks import code
 from solverlab.tools.region import Region
+from solverlab.tools.scripting import array_source
 
-MOST_INLINE = 2000
+_MOST_INLINE = 2000
 
 
 def show_code(region: Region, fit: Fit, options: Mapping[str, Any]) -> None:
@@ -26,7 +26,8 @@ def show_code(region: Region, fit: Fit, options: Mapping[str, Any]) -> None:
     from solverlab.answers.fit import descent, linear
 
     model = f"{text(fit.statement.left)} = {text(fit.statement.right)}"
-    arguments = [repr(model), "table", *(f"{key}={_literal(v)}" for key, v in options.items())]
+    sources = {key: _literal(value) for key, value in options.items()}
+    arguments = [repr(model), "table", *(f"{key}={s}" for key, s in sources.items() if s)]
     listed = "".join(f"    {argument},\n" for argument in arguments)
     call = (
         'import solverlab as sl\n\ntable = sl.read_table("data.csv")\n'
@@ -56,11 +57,11 @@ def _literal(value: Any) -> str:
             f"*range({run[0]}, {run[-1] + 1})" if len(run) > 1 else f"{run[0]}" for run in runs
         )
         return f"[{', '.join(parts)}]"
-    return repr(value)
+    return value if isinstance(value, str) else repr(value)  # Text is Python already.
 
 
 def script(fit: Fit, labels: tuple[str, str]) -> str:
-    """Gauss-Newton steps from near the fit, its standard errors, and a plot."""
+    """The fit with its standard errors or, where it has none, the curve that was found."""
     problem = fit.problem
     model = with_values(problem.model, {p: fit.parameters[p] for p in fit.at_bounds})
     free = [p for p in problem.parameters if p not in fit.at_bounds]
@@ -70,13 +71,18 @@ def script(fit: Fit, labels: tuple[str, str]) -> str:
     model = substitute(model, {old: name(new) for old, new in spelled.items()})
     unknowns = [spelled[p] for p in free]
     inputs, signature = ", ".join(xs), ", ".join(xs + unknowns)
-    slopes = "".join(f"        {python_source(slope)},\n" for slope in gradient(model, unknowns))
-    start = [float(f"{fit.parameters[p]:.{fit.digits or 17}g}") for p in free]
     left = fit.statement.left
     y_label = labels[1] if left.op == "name" else text(left)
-    variance = "1" if fit.absolute else f"misfit @ misfit / (len(y) - {len(free)})"
+    if fit.outcome is Outcome.CONVERGED and free:
+        finding = _refinement(fit, model, xs, dict(zip(free, unknowns, strict=True)))
+    else:
+        found = ", ".join(repr(fit.parameters[p]) for p in free)
+        finding = f"print({fit.sentence!a})\nvalues = [{found}]\n"
+        finding += f'print("One of the best curves found has", dict(zip({free!a}, values)))' * bool(
+            free
+        )
     return f'''\
-"""A least-squares fit, with standard errors."""
+"""A least-squares fit."""
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -88,6 +94,25 @@ def model({signature}):
     return {python_source(model)} + 0 * {xs[0]}
 
 
+{finding}
+print("RSS =", np.sum((y - model({inputs}, *values)) ** 2))
+
+{_plot(fit, inputs)}
+plt.xlabel({labels[0]!r}, parse_math=False)
+plt.ylabel({y_label!r}, parse_math=False)
+plt.show()
+'''
+
+
+def _refinement(fit: Fit, model: Node, xs: list[str], spelled: Mapping[str, str]) -> str:
+    """Gauss-Newton steps from near the fit, and its standard errors."""
+    free, unknowns = list(spelled), list(spelled.values())
+    inputs, signature = ", ".join(xs), ", ".join(xs + unknowns)
+    slopes = "".join(f"        {python_source(slope)},\n" for slope in gradient(model, unknowns))
+    start = [float(f"{fit.parameters[p]:.{fit.digits or 17}g}") for p in free]
+    spare = f"misfit @ misfit / (len(y) - {len(free)})" if fit.degrees_of_freedom else "np.nan"
+    variance = "1" if fit.absolute else spare
+    return f'''\
 def slopes({signature}):
     """The model's derivative by each parameter."""
     columns = np.broadcast_arrays(
@@ -110,22 +135,15 @@ for _ in range({2 if fit.is_linear else 20}):
 variance = {variance}
 errors = np.sqrt(variance * np.sum(inverse**2, axis=1))
 for name, value, error in zip({free!a}, values, errors):
-    print(name, "=", value, "+/-", error)
-print("RSS =", np.sum((y - model({inputs}, *values)) ** 2))
-
-{_plot(fit, inputs)}
-plt.xlabel({labels[0]!r}, parse_math=False)
-plt.ylabel({y_label!r}, parse_math=False)
-plt.show()
-'''
+    print(name, "=", value, "+/-", error)'''
 
 
 def _data(fit: Fit, xs: list[str]) -> str:
     columns, target, weight = fit.problem.rows
     arrays = dict(zip(xs, columns, strict=True)) | {"y": target}
     arrays |= {"sigma": 1 / weight} if fit.weighted else {}
-    if fit.points <= MOST_INLINE:
-        lines = [_array(key, values) for key, values in arrays.items()]
+    if fit.points <= _MOST_INLINE:
+        lines = [f"{key} = {array_source(values)}" for key, values in arrays.items()]
     else:
         places = [*range(1, len(xs) + 2), *[len(xs) + 4] * fit.weighted]
         lines = [
@@ -150,31 +168,3 @@ def _plot(fit: Fit, inputs: str) -> str:
         f'plt.errorbar(x, y, {bars}, fmt="o")\n'
         "plt.plot(grid, model(grid, *values))"
     )
-
-
-def _array(key: str, values: Floats) -> str:
-    line = f"{key} = np.array({values.tolist()})"
-    return fill(line, 100, subsequent_indent="    ", break_on_hyphens=False)
-
-
-def sums_script(x: Floats, y: Floats) -> str:
-    """The best line from the four sums, and a plot."""
-    return f'''\
-"""The least-squares line, from four sums."""
-
-import matplotlib.pyplot as plt
-import numpy as np
-
-{_array("x", x)}
-{_array("y", y)}
-
-n, A, B, C, D = len(x), np.sum(x**2), np.sum(x), np.sum(x * y), np.sum(y)
-k = (C * n - B * D) / (A * n - B**2)
-b = (A * D - C * B) / (A * n - B**2)
-print("k =", k)
-print("b =", b)
-
-plt.plot(x, y, "o")
-plt.plot(x, k * x + b)
-plt.show()
-'''
