@@ -62,13 +62,14 @@ export function Tool({ model, standalone, needsStart = false }) {
           <div class="figures">{figures(staged.slice(0, firstRow))}</div>
           <Activity needsStart={needsStart} />
           {view.player && <Player {...view.player} />}
-          <div class="figures">{figures(staged.slice(firstRow))}</div>
         </div>
         <div class="side stack" aria-busy={model.held}>
           <Blocks blocks={view.side} />
           {figures(beside)}
         </div>
+        {/* On a phone this comes after the controls, which so stay near the first figure. */}
         <div class="below">
+          <div class="figures">{figures(staged.slice(firstRow))}</div>
           {view.tabs ? (
             <Tabs {...view.tabs} />
           ) : (
