@@ -102,4 +102,4 @@ def test_all_of_a_lesson_is_there_without_python(new_page, site, browser, medium
     expect(page.locator("main")).to_contain_text("it stops after 36 steps")
     figures = page.locator(".live").count()
     assert figures > 5
-    expect(page.locator(".live figure.figure img:visible")).to_have_count(figures)
+    expect(page.locator(".live .stage img:visible")).to_have_count(figures)
