@@ -244,3 +244,8 @@ def test_a_python_function_takes_its_point_as_minimize_gives_it():
     assert sl.run("bfgs", lambda x: x**0.5, {"x": -1}).outcome == "undefined"
     with pytest.raises(sl.InputError, match="one number"):
         sl.run("bfgs", lambda x: [x, x], {"x": 1})
+
+
+@pytest.mark.parametrize("method", ["line-search", "bfgs", "nelder-mead", "split-search"])
+def test_a_pole_behind_cancellation_is_no_minimum(method):
+    assert sl.run(method, "tan(cos x - x - pi)", 2).outcome != "converged"

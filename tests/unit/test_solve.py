@@ -229,3 +229,9 @@ def test_arguments_of_the_wrong_type_are_refused(given):
 
 def test_a_run_says_where_there_is_no_root():
     assert sl.run("newton", "ln x = 1000", 1).verdict.sentence.endswith("−1e300 and 1e300.")
+
+
+def test_a_sum_of_many_fractions_is_proven_across_its_poles():
+    answer = sl.solve(" + ".join(f"1/(x - {k})^3" for k in range(1, 21)) + " = 0", (0, 21))
+    assert answer.proven
+    assert [math.floor(root) for root in answer.roots] == list(range(1, 20))

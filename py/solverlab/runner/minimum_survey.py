@@ -212,7 +212,19 @@ class Survey:
 
     def _is_pit(self, x: Vector, rays: Array) -> bool:
         """Whether each halving of the distance lowers the value as much as the one before."""
-        points = self._along(x, rays, _OCTAVES[:8] / 8)
+        # Where a divisor cancels, as 1 − cos x does, only values further out can be trusted.
+        if not self._is_swamped(x, rays):
+            return self._falls_evenly(x, rays, _OCTAVES[:8] / 8)
+        return any(self._falls_evenly(x, rays, _OCTAVES[k : k + 8] / 8) for k in (0, 4, 7))
+
+    def _is_swamped(self, x: Vector, rays: Array) -> bool:
+        """Whether the values beside x are vast, and yet lost in rounding."""
+        low, high = self._enclose(self._along(x, rays, _OCTAVES[:20] / 8))
+        vague = high - low > 1e-2 * abs(low)
+        return bool((vague & (low < -1e6 * abs(low[:, -1:]))).any())
+
+    def _falls_evenly(self, x: Vector, rays: Array, lengths: Array) -> bool:
+        points = self._along(x, rays, lengths)
         low, high = self._enclose(points)
         rises, noise = np.diff(self._values(points), axis=1), high - low - 2 * self.margin
         steady = (rises > 100 * noise[:, 1:]).all(axis=1) & (rises[:, 1] > rises[:, 0] / 1000)

@@ -24,6 +24,7 @@ def test_a_start_a_hair_from_a_level_point_is_no_plateau(formula, value, hair):
         ("1/(cos x - 1)", 1, "pole"),
         ("-1/(x^2 - 2x + 1)", 0, "pole"),
         ("ln(1 - cos x)", 1, "pole"),
+        ("1/(1 - cos x - x^2/2)", 2, "pole"),
         ("tan(pi/2 + 2x)", 1, "pole"),
         ("ln(sigmoid(x))", 1, "runaway"),
         ("ln(1 - tanh x)", 1, "runaway"),

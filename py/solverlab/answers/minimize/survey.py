@@ -86,6 +86,8 @@ class Survey:
     def is_pole(self) -> bool:
         """Whether the fall into the point fails to die away on closing in, as at ln(x) or 1/x."""
         objective, box = self.path.objective, self.path.box
+        if 10 * self.noise > -self.value > 1e9 * abs(self.path.values[0]) > 0:
+            return True  # It plunged until rounding swallowed a divisor.
         least = 64 * EPSILON * np.abs(self.x) + 1e-17 * self.units
         # Where a divisor cancels, as 1 − cos x does, only values further out can be trusted.
         scales = (1, 1e3, 1e6, 1e9, 1e11) if self.noise > 1e-3 * abs(self.value) > 0 else (1,)

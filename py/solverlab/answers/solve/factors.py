@@ -34,7 +34,7 @@ _ZERO_ONLY_AT_ZERO = {
 _NEVER_ZERO = {"exp", "cosh", "sigmoid", "softplus", "sec", "csc", "sech", "csch", "coth"}
 _QUOTIENTS = {"tan": ("sin", "cos"), "cot": ("cos", "sin")}
 _HIGHEST_POWER = 64
-_MOST_CLEARED = 40  # Denominators in one sum. The numerator's length grows as their square.
+_MOST_CLEARED = 40  # Denominators in one sum. The product of many more would overflow.
 
 
 def factors(tree: Node) -> list[Node]:
@@ -160,13 +160,17 @@ def _combine(part: Node, args: list[_Fraction]) -> _Fraction:
         case "mul":
             return _multiply(args)
         case "add" if len({below for arg in args for below in arg.bottom}) <= _MOST_CLEARED:
-            top, bottom = args[0]
-            for other in args[1:]:
-                common = bottom | other.bottom
-                top = mul(top, _product(common - bottom))
-                top, bottom = add(top, mul(other.top, _product(common - other.bottom))), common
-            return _Fraction(top, bottom)
+            return _sum(args)
     return _Fraction(part, Counter())
+
+
+def _sum(terms: list[_Fraction]) -> _Fraction:
+    """Added by halves, which keeps the numerator far shorter than adding one term at a time."""
+    if len(terms) == 1:
+        return terms[0]
+    halves = _sum(terms[: len(terms) // 2]), _sum(terms[len(terms) // 2 :])
+    common = halves[0].bottom | halves[1].bottom
+    return _Fraction(add(*(mul(top, _product(common - bottom)) for top, bottom in halves)), common)
 
 
 def _multiply(args: list[_Fraction]) -> _Fraction:
