@@ -30,7 +30,7 @@ export class Escort {
 
   /** The reader has pressed Run on this text. Nothing else may call this. @param {string} key @param {string} text */
   allow(key, text) {
-    if (this.#away.size) this.#dropAll();
+    this.#sandbox.interrupt(STOPPED); // An earlier text may be stuck.
     this.#allowed.set(`${key} ${text}`, ++this.#presses);
     this.#sandbox.start();
   }
@@ -54,11 +54,6 @@ export class Escort {
     if (trip && this.#away.has(trip)) this.#sandbox.interrupt(STOPPED);
     this.#drop(channel);
     this.#runtime.cancel(channel);
-  }
-
-  #dropAll() {
-    for (const channel of [...this.#trips.keys()]) this.#drop(channel);
-    this.#sandbox.interrupt(STOPPED);
   }
 
   /** @param {string} channel */
@@ -126,7 +121,7 @@ export class Escort {
     // The gestures have had their effect, which is in the params.
     trip.request = { ...trip.request, gestures: [] };
     this.#away.add(trip);
-    const report = await this.#sandbox.run(slot, order);
+    const report = await this.#sandbox.run(`${channel} ${slot}`, order);
     if (this.#away.delete(trip)) this.#send(channel, trip, [order, report]);
   }
 

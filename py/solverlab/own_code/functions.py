@@ -1,6 +1,7 @@
 """A reader's Python function as the objective. All that needs its values happens here."""
 
 from collections.abc import Callable
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from solverlab.answers.minimize.callables import CallableObjective
 from solverlab.answers.minimize.local import minimum_from
 from solverlab.answers.minimize.objective import Box
+from solverlab.answers.minimize.result import Kind
 from solverlab.errors import InputError
 from solverlab.methods.bounds import Bounds
 from solverlab.methods.minimizers import METHODS
@@ -24,6 +26,7 @@ from solverlab.runner.result import Run
 from solverlab.work import Work
 
 _RUN_SECONDS = 20.0
+_GRID_SECONDS = 1.0
 
 
 def race(order: Order, watch: Watch, report: Report) -> Work[None]:
@@ -56,26 +59,38 @@ def race(order: Order, watch: Watch, report: Report) -> Work[None]:
 
 
 def sample(order: Order, watch: Watch, report: Report) -> Work[None]:
-    """The function along one variable, or on a grid over two, with a row for each of the second."""
+    """The function along one variable, or on a grid over two, with a row for each of the second.
+
+    A coarse grid comes first. If that shows the function to be slow, it is all there is.
+    """
     f = _checked(_load(order, watch).entry()[1], order, watch)
-    grids = np.meshgrid(*(np.linspace(*axis) for axis in order["grid"]))
-    points = np.tile(np.array(order["through"], dtype=float), (grids[0].size, 1))
-    points[:, order["axes"]] = np.column_stack([grid.ravel() for grid in grids])
-    heights: list[float] = []
-    report["heights"] = heights
-    for index, point in enumerate(_box(order).clip(points).tolist()):
-        heights.append(f(*point))
-        if index % 16 == 15:
-            yield None
+    for coarseness in (6, 2, 1):
+        began, heights = perf_counter(), []
+        axes = [np.linspace(low, high, size // coarseness) for low, high, size in order["grid"]]
+        grids = np.meshgrid(*axes)
+        points = np.tile(np.array(order["through"], dtype=float), (grids[0].size, 1))
+        points[:, order["axes"]] = np.column_stack([grid.ravel() for grid in grids])
+        for index, point in enumerate(_box(order).clip(points).tolist()):
+            heights.append(f(*point))
+            if index % 8 == 7:
+                yield None
+        report["heights"] = np.reshape(heights, grids[0].shape).tolist()
+        if perf_counter() - began > _GRID_SECONDS:
+            return
 
 
 def answer(order: Order, watch: Watch, report: Report) -> Work[None]:
-    """The checked minimum downhill from a point."""
-    names, box = order["names"], _box(order)
+    """The checked minimum downhill from a point, if it can be had in time."""
     f = _checked(_load(order, watch).entry()[1], order, watch)
-    objective = CallableObjective(f, names, box, order["maximize"])
-    found = yield from minimum_from(objective, box, order["start"])
-    report |= {"kind": found.kind, "sentence": found.sentence}
+    objective = CallableObjective(f, order["names"], _box(order), order["maximize"])
+    work, began = minimum_from(objective, _box(order), order["start"]), perf_counter()
+    report |= {"kind": Kind.UNFINISHED, "sentence": "The search ran out of time."}
+    while perf_counter() < began + _RUN_SECONDS:
+        try:
+            yield next(work)
+        except StopIteration as end:
+            report |= {"kind": end.value.kind, "sentence": end.value.sentence}
+            return
 
 
 def _load(order: Order, watch: Watch) -> Program:

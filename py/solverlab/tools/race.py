@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # The reader's own method: its name in links, and the key that names what it was edited from.
 OWN, BASE = "own", "code-from"
 OWN_LABEL = "Your method"
-OWN_LOOK = (9, 5)  # Its color and its marker.
+OWN_LOOK = (9, 3)  # Its color and its marker.
 
 
 @dataclass
@@ -92,11 +92,7 @@ class Race:
         if limits[STOP.key] in {"value-change", "step-size"}:
             limits[TOLERANCE.key] = fold.ask(TOLERANCE)
         for entrant in self.entrants:
-            entrant.settings |= limits
-            if (key := f"{entrant.method.name}.{steps.key}") in self.page.link:
-                budget = replace(steps, key=key, label=f"{steps.label}, {entrant.method.label}")
-                entrant.settings[steps.key] = fold.ask(budget, resets=["page"])
-                entrant.keys[steps.key] = key
+            entrant.settings = limits | entrant.settings
         return fold
 
     def run(self, start: Callable[..., Work[Run]], *problem: Any) -> Work[None]:
@@ -104,7 +100,7 @@ class Race:
         for index, entrant in enumerate(list(self.entrants)):
             method = entrant.method
             if self.own and method.name == OWN:
-                if not (yield from self.own.enter(entrant, *problem)):
+                if not (yield from self.own.enter(entrant, problem, followed=self.follows_own)):
                     self.entrants = [each for each in self.entrants if each is not entrant]
                 continue
             work = self.page.memory.work(
@@ -185,6 +181,9 @@ class Race:
                 control = replace(setting, key=own_key, default=self._inherited(setting, own_key))
             entrant.keys[setting.key] = control.key
             entrant.settings[setting.key] = card.ask(control)
+        if (key := f"{method.name}.{STEPS.key}") in link and key not in entrant.settings:
+            entrant.keys[STEPS.key] = key
+            entrant.settings[STEPS.key] = card.ask(replace(STEPS, key=key), resets=["page"])
         if link.offers("verdict", "The verdicts"):
             entrant.report = card.group()
         return entrant

@@ -1,11 +1,11 @@
 // The code under a link key: shown at once, editable once CodeMirror has loaded, run on request.
 
-import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { loadBundle } from "../../runtime/bundles.js";
 import { highlight } from "../blocks/Code.jsx";
 import { Spans } from "../blocks/Spans.jsx";
 import { CopyButton } from "../CopyButton.jsx";
-import { useLasting, useModel } from "../context.js";
+import { useLasting, useModel, useUniqueId } from "../context.js";
 
 /** @import {ComponentChildren} from "preact" */
 /** @typedef {typeof import("../../lazy/editor.js")} Bundle */
@@ -15,7 +15,7 @@ const SLOW_MS = 350;
 /** @param {{block: Record<string, any>, children: ComponentChildren}} props */
 export function Editor({ block, children }) {
   const model = useModel();
-  const hintId = useId();
+  const hintId = useUniqueId();
   const holder = useRef(/** @type {HTMLDivElement | null} */ (null));
   const editor = useRef(/** @type {ReturnType<Bundle["createEditor"]> | null} */ (null));
   const [bundle, setBundle] = useState(/** @type {Bundle | null} */ (null));
@@ -101,7 +101,7 @@ export function Editor({ block, children }) {
         </p>
       </div>
       {current && block.printed && (
-        <div class="printed">
+        <div class="editor-output">
           <p class="heading">Printed</p>
           <pre tabIndex={0}>{block.printed}</pre>
         </div>

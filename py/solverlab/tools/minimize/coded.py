@@ -24,7 +24,7 @@ from solverlab.tools.run_tabs import show_run_tabs
 _EXAMPLE = Choice("python-example", "The example", "", {key: key for key in EXAMPLES})
 _ENDLESS = {Kind.ASYMPTOTE, Kind.UNBOUNDED, Kind.POLE, Kind.OVERFLOW, Kind.RUNAWAY}
 _TITLE = "Your function"
-_OF_THE_FUNCTION = (FUNCTION, "start", "bounds", "view", "across", "up", "player", "page")
+_OF_THE_FUNCTION = (FUNCTION, "start", "bounds", "goal", "view", "across", "up", "player", "page")
 
 
 def show(page: Page) -> Show:
@@ -72,7 +72,7 @@ def _present(page: Page, setup: Setup, box: dict[str, object]) -> Show:
     if sheet := main_sheet(page):
         draw_sampled(page, sheet, scene)
         yield sheet
-    if sheet := values_sheet(page, race):
+    if sheet := values_sheet(page, "main"):
         draw_values(page, sheet, scene._replace(minima=()), setup.against)
         yield sheet
     race.announce()

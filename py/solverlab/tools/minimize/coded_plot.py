@@ -10,7 +10,7 @@ from solverlab.figures.window import Floats, Span, Window
 from solverlab.own_code.orders import FUNCTION
 from solverlab.tools.minimize.geometry import draw_step_on_map
 from solverlab.tools.minimize.own import posed
-from solverlab.tools.minimize.plots import frame_landscape, shade_outside
+from solverlab.tools.minimize.plots import shade_outside
 from solverlab.tools.minimize.scene import Plane, Scene, track
 from solverlab.tools.own.errands import order
 from solverlab.tools.page import Page
@@ -27,7 +27,9 @@ def draw_sampled(page: Page, sheet: Sheet, scene: Scene) -> None:
         x, y = _draw_curve(page, sheet, scene)
         marks = np.column_stack([marks, np.interp(marks[:, 0], x, y)])
     else:
-        frame_landscape(page, sheet, scene)
+        # The variables may have different units, so the axes are not drawn to one scale.
+        window, (first, second) = Window(*scene.spans(held=page.held)), scene.plane.labels
+        page.frame(sheet, Frame(window, first, second, grid=False), "view")
         heights = _sample(page, scene.plane, list(zip(sheet.window, _GRID, strict=True)))
         sheet.backdrop(_contours, scene.plane, heights)
     for each in sorted(scene.race.entrants, key=lambda each: each is scene.race.focus):
@@ -41,6 +43,7 @@ def draw_sampled(page: Page, sheet: Sheet, scene: Scene) -> None:
     across, up = np.nan_to_num(marks[0], nan=sheet.window.y.at(0.5)).tolist()
     sheet.dots(across, up, "ink", size=12, hollow=True)
     sheet.handle("start", across, up, "The start")
+    sheet.taps, sheet.hint = True, "Click to move the start. Drag to pan."
     sheet.description = scene.describe("The function, from a sample of its values.")
 
 
@@ -52,10 +55,9 @@ def _draw_curve(page: Page, sheet: Sheet, scene: Scene) -> tuple[Floats, Floats]
     spare = len(known) // 50  # A pole should not flatten the rest.
     window = Window(across, Span.around(known[spare : len(known) - spare], 0.12))
     page.frame(sheet, Frame(window, name, f"f({name})"), "view")
-    x = sheet.window.x.grid(_CURVE_POINTS)
     y = _sample(page, scene.plane, [(sheet.window.x, _CURVE_POINTS)])
+    x = sheet.window.x.grid(len(y))
     sheet.backdrop(_curve, scene.plane, x, y)
-    sheet.taps, sheet.hint = True, "Click to move the start. Drag to pan."
     return x, y
 
 
@@ -68,7 +70,10 @@ def _sample(page: Page, plane: Plane, grid: list[tuple[Span, int]], slot: str = 
     }
     report = order(page, slot, [FUNCTION], details | posed(plane.problem)).checked()
     with report.reading() as data:
-        return np.array(data["heights"], dtype=float).reshape([points for _, points in grid[::-1]])
+        heights = np.array(data["heights"], dtype=float)
+        if heights.ndim != len(grid) or min(heights.shape) < 2:
+            raise ValueError(heights.shape)
+    return heights
 
 
 def _contours(backdrop: Backdrop, plane: Plane, heights: Floats) -> None:

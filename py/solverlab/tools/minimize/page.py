@@ -16,7 +16,7 @@ from solverlab.tools.minimize.plots import draw_landscape, draw_values
 from solverlab.tools.minimize.problem import Problem, typeset
 from solverlab.tools.minimize.scene import Scene
 from solverlab.tools.page import READY, Page, Show, Signal, Slot
-from solverlab.tools.race import OWN, Entrant, Race
+from solverlab.tools.race import OWN, Entrant
 from solverlab.tools.run_tabs import show_run_tabs
 from solverlab.tools.start import Point
 from solverlab.work import Work
@@ -88,7 +88,9 @@ def _present(
 
         draw_squares(page, sheet, scene)
         yield sheet
-    if sheet := values_sheet(page, race):
+    # The cards of a long race would push this figure out of sight.
+    slot: Slot = "main" if len(race.listed) > 2 else "side"
+    if sheet := values_sheet(page, slot):
         draw_values(page, sheet, scene, setup.against)
         yield sheet
     race.announce()
@@ -103,9 +105,7 @@ def main_sheet(page: Page) -> Sheet | None:
     return page.figure("landscape", "The main figure", aspect=0.62)
 
 
-def values_sheet(page: Page, race: Race) -> Sheet | None:
-    # The cards of a long race would push this figure out of sight.
-    slot: Slot = "main" if len(race.listed) > 2 else "side"
+def values_sheet(page: Page, slot: Slot) -> Sheet | None:
     return page.figure("values", "The value against the step", slot, _ASPECTS[slot])
 
 
@@ -130,9 +130,8 @@ def _draw(page: Page, sheet: Sheet, scene: Scene, plot: str) -> Map | None:
     draw_landscape(page, sheet, scene)
     if plot != "function":
         sheet.taps, sheet.handles = False, []
-        sheet.hint = (
-            f"Follow a built-in method{' that has a rate' * (plot == 'rates')} to see this map."
-        )
+        which = "a built-in method" + " that has a rate" * (plot == "rates")
+        sheet.hint = f"Follow {which} to see this map."
     return None
 
 

@@ -130,7 +130,8 @@ def shade_outside(pen: Pen, plane: Plane) -> None:
 def draw_values(page: Page, sheet: Sheet, scene: Scene, against: str) -> None:
     """Each run's value against its steps or evaluations. A race shows how far each has to go."""
     entrants, problem = scene.race.entrants, scene.problem
-    series, label, log = [each.run.values for each in entrants], "value", None
+    series, label = [each.run.values for each in entrants], "value"
+    log = False if problem.maximize else None  # A log axis would squeeze the top, where it ends.
     if len(entrants) > 1 and scene.minima and scene.shows_answer:
         best = problem.objective().f(np.array(scene.minima[0]))
         best = min(best, *(np.fmin.reduce(problem.sign * values) for values in series))

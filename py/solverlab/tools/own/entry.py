@@ -55,7 +55,7 @@ class OwnEntry:
             self.method = declare(page.link, None, base, arena.offered)
             self.fault = fault if has_run(page, METHOD) else None
 
-    def enter(self, entrant: Entrant, *problem: Any) -> Work[bool]:
+    def enter(self, entrant: Entrant, problem: tuple[Any, ...], *, followed: bool) -> Work[bool]:
         """Give the entrant its run. If there is none to give, its card says why."""
         if has_run(self.page, METHOD) and not self.fault:
             try:
@@ -68,8 +68,8 @@ class OwnEntry:
                 self.verdict = entrant.run.diagnosis
                 return True
         show = button("Show the code", {"tab": "code", "focus": OWN})
-        shown = self.page.link.params.get("tab") == "code" and self.page.link.params.get("focus")
-        spans = [str(self.fault) if self.fault else "Not run yet.", *[show] * (shown != OWN)]
+        in_sight = followed and self.page.link.params.get("tab") == "code"
+        spans = [str(self.fault) if self.fault else "Not run yet.", *[show] * (not in_sight)]
         outcome = Outcome.UNDEFINED if self.fault else "waiting"
         entrant.report.add({"kind": "verdict", "outcome": outcome, "spans": spans})
         return False

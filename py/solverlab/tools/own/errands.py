@@ -79,16 +79,15 @@ def order(page: Page, slot: str, keys: list[str], details: Mapping[str, Any]) ->
     for key in keys:
         if len(page.link.params[key]) > LONGEST_CODE:
             raise CodeError(key, f"The code is longer than {LONGEST_CODE:,} characters.")
-    # The page checks and routes by this. It cannot parse the order, which may hold infinities.
     sources = {key: page.link.params[key] for key in keys}
-    envelope = {"slot": f"{page.request.id} {slot}", "sources": sources}
     presses = [page.request.ran[key] for key in keys]  # So that Run again does run it again.
     text = json.dumps({"key": keys[0], "sources": sources, "presses": presses, **details})
     known: dict[str, tuple[str, Report]] = page.memory.notes.setdefault("reports", {})
     if slot not in known or known[slot][0] != text:
         ordered, answer = page.request.report or ("", "")
         if ordered != text:
-            raise Errand(json.dumps({**envelope, "order": text}))
+            # The page checks the sources, but cannot parse the order: it may hold infinities.
+            raise Errand(json.dumps({"slot": slot, "sources": sources, "order": text}))
         known[slot] = text, _parse(keys[0], answer)
     return known[slot][1]
 
