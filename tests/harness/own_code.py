@@ -16,9 +16,9 @@ class Coder(Viewer):
     errand: dict | None = None
     tamper: object = None
 
-    def run(self, key="code"):
+    def run(self, key="code", **request):
         self.allowed[key, self.params[key]] = 1 + max(self.allowed.values(), default=0)
-        return self.show()
+        return self.show(**request)
 
     def show(self, **request):
         report = None
@@ -65,3 +65,11 @@ class Coder(Viewer):
         if "errand" in data:
             self.errand = json.loads(data["errand"])
         super()._receive(data, buffer)
+
+
+def show_example(tool, example, **request):
+    """An example as it looks once the reader has pressed Run on any code that it shows."""
+    coder = Coder(tool, dict(example.params)).show(**request)
+    for key in {"code", "python"} & coder.params.keys():
+        coder.run(key, **request)
+    return coder

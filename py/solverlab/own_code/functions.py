@@ -89,7 +89,7 @@ def answer(order: Order, watch: Watch, report: Report) -> Work[None]:
         try:
             yield next(work)
         except StopIteration as end:
-            report |= {"kind": end.value.kind, "sentence": end.value.sentence}
+            report |= {"kind": end.value.kind, "sentence": end.value.as_local().sentence}
             return
 
 

@@ -56,7 +56,7 @@ export function createEditor(parent, { text, label, hintId, onChange, onRun }) {
     doc: text,
     extensions: [
       lineNumbers(),
-      // Code from a link is read before it is run, so no part of it may be out of sight.
+      // Code from a link is read before it is run, so no line may be disguised or run off the side.
       highlightSpecialChars({ addSpecialChars: /[\u202a-\u202e\u2066-\u2069]/ }),
       EditorView.lineWrapping,
       history(),

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import to_rgb
 
 from solverlab.answers.minimize.result import Kind, Minimum
 from solverlab.figures.frame import Box
@@ -134,10 +133,10 @@ class Basins:
     def colors(self, theme: Theme) -> Floats:
         """A color for each cell, deeper where the run arrived sooner."""
         hues = [
-            to_rgb(theme.color(_COLORS[index % len(_COLORS)])) for index in range(len(self.minima))
+            _rgb(theme.color(_COLORS[index % len(_COLORS)])) for index in range(len(self.minima))
         ]
-        surface = np.array(to_rgb(theme.surface))
-        palette = np.array([*hues, to_rgb(theme.faint), surface])
+        surface = np.array(_rgb(theme.surface))
+        palette = np.array([*hues, _rgb(theme.faint), surface])
         arrived = self.labels >= 0
         pace = np.log1p(self.steps)
         soon, late = (pace[arrived].min(), pace[arrived].max()) if arrived.any() else (0, 1)
@@ -196,3 +195,7 @@ def _map(backdrop: Backdrop, plane: Plane, colors: Floats) -> None:
     else:
         draw_contour_lines(backdrop, plots.costs_in_view(backdrop, plane))
         plots.shade_outside(backdrop, plane)
+
+
+def _rgb(color: str) -> list[float]:
+    return [level / 255 for level in bytes.fromhex(color.removeprefix("#"))]

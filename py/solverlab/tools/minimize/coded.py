@@ -22,7 +22,7 @@ from solverlab.tools.page import READY, Page, Show
 from solverlab.tools.run_tabs import show_run_tabs
 
 _EXAMPLE = Choice("python-example", "The example", "", {key: key for key in EXAMPLES})
-_ENDLESS = {Kind.ASYMPTOTE, Kind.UNBOUNDED, Kind.POLE, Kind.OVERFLOW, Kind.RUNAWAY}
+_INCONCLUSIVE = {Kind.VALLEY, Kind.PLATEAU, Kind.UNREACHED, Kind.UNFINISHED, Kind.UNDEFINED}
 _TITLE = "Your function"
 _OF_THE_FUNCTION = (FUNCTION, "start", "bounds", "goal", "view", "across", "up", "player", "page")
 
@@ -96,9 +96,7 @@ def _tell_best(
     """The headline: a checked local minimum if there is one by the best run, or else that run."""
     page.answer.clear()
     problem, note = scene.problem, "No formula describes this function, so nothing is proven of it."
-    if found and found.kind in {Kind.MINIMUM, Kind.EDGE}:
-        headline = f"Local {found.sentence[:1].lower()}{found.sentence[1:]}"
-    elif found and (best is None or found.kind in _ENDLESS):
+    if found and (best is None or found.kind not in _INCONCLUSIVE):
         headline = found.sentence
     elif best:
         at = point(dict(zip(problem.names, best.at, strict=True)), 4)

@@ -112,6 +112,8 @@ def _suited(key: str, label: str, default: float) -> Setting[Any]:
         reach = max(4 * abs(default), 10)
         slider = (-reach if default < 0 else min(default, 1), reach)
         return Number(key, label, default, slider=slider, whole=True)
+    if 0.5 <= default < 1:  # Most likely a share, such as a momentum.
+        return Number(key, label, default, slider=(0, 1))
     if not 1e-290 < default < 1e290:
         return Number(key, label, default, slider=(-2 * abs(default) or -1, 2 * abs(default) or 1))
     power = 10.0 ** round(math.log10(default))
