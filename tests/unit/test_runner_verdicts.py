@@ -249,3 +249,19 @@ def test_a_python_function_takes_its_point_as_minimize_gives_it():
 @pytest.mark.parametrize("method", ["line-search", "bfgs", "nelder-mead", "split-search"])
 def test_a_pole_behind_cancellation_is_no_minimum(method):
     assert sl.run(method, "tan(cos x - x - pi)", 2).outcome != "converged"
+
+
+@pytest.mark.parametrize("method", ["gradient-descent", "bfgs", "newton", "nelder-mead"])
+@pytest.mark.parametrize(
+    "formula", ["x^2 + sign x", "-sin(x)/x", "1/(1 - cos x - x^2/2)", "e^(-1/x)"]
+)
+def test_a_least_value_that_is_never_taken_is_no_minimum(method, formula):
+    rate = {"rate": 0.3} if method == "gradient-descent" else {}
+    start = {"x": -1 if "sign" in formula else 1}
+    assert sl.run(method, formula, start, **rate).outcome != "converged"
+    assert sl.minimize(formula, start=start).outcome != "converged"
+
+
+@pytest.mark.parametrize("method", ["bfgs", "newton", "nelder-mead"])
+def test_a_minimum_on_the_low_side_of_a_jump_counts(method):
+    assert sl.run(method, "x^2 + ceil x", 0.5).outcome == "converged"

@@ -53,6 +53,7 @@ _TRAPS = {
     Site.MAXIMUM: "{rounded} is a {opposite}, not a {goal}: there is no slope to follow.",
     Site.SADDLE: "{rounded} is {saddle}: level, but with {lower} ground beside it.",
     Site.PLATEAU: "{at} is on a plateau, with no slope to show the way.",
+    Site.GAP: "there is no {goal} near {rounded}, only a jump or a hole where one would be.",
     Site.ASYMPTOTE: "the function levels off toward {value} without ever reaching a {goal}.",
 }
 _WRONG_WAY = "the function curves the wrong way here, so Newton's steps do not go {downhill}."

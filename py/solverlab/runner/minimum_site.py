@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solverlab.answers.minimize.result import Kind
 from solverlab.methods.base import Array, Vector
 from solverlab.methods.bounds import Bounds
 from solverlab.runner.minimum_model import Model, bottom_of_bowl, fit_model, keeps_its_curvature
@@ -17,6 +18,7 @@ from solverlab.runner.objective import EPSILON, Objective
 # Shares of the distance traveled. In a round bowl the distance left is known, so more is allowed.
 NEAR_IN_A_BOWL = 1e-4
 NEAR = 1e-5
+_NO_MINIMUM: dict[Kind | None, Site] = {Kind.UNREACHED: Site.GAP, Kind.POLE: Site.PIT}
 
 
 class Finding(NamedTuple):
@@ -60,6 +62,14 @@ class Inspection:
 
     def finding(self) -> Finding:
         """Where the run is."""
+        found = self._by_values()
+        if found.arrived:
+            kind = self.objective.second_opinion(self.points, 100 * self.reach, self.bounds)
+            if kind in _NO_MINIMUM:
+                return Finding(_NO_MINIMUM[kind])
+        return found
+
+    def _by_values(self) -> Finding:
         objective, x = self.objective, self.x
         model = fit_model(objective, self.bounds, x)
         far = (abs(model.step) > 2 * NEAR_IN_A_BOWL * self.unit).any()

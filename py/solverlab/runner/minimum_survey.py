@@ -31,6 +31,7 @@ class Site(Enum):
     SADDLE = auto()  # In one variable, an inflection.
     PLATEAU = auto()
     ASYMPTOTE = auto()
+    GAP = auto()  # A jump or a hole just where the minimum would be.
     PIT = auto()  # The value falls without limit toward a point.
 
 

@@ -7,15 +7,20 @@ from typing import Any
 
 import numpy as np
 
+from solverlab.answers.minimize.result import Kind
 from solverlab.errors import InputError
 from solverlab.formula import derivative as exact
 from solverlab.formula.numeric import array_function, scalar_function
 from solverlab.formula.tree import Node, neg, walk
 from solverlab.methods.base import Array, Vector
+from solverlab.methods.bounds import Bounds
+from solverlab.work import finish
 
 EPSILON = math.ulp(1.0)
 _SMOOTH = {"number", "constant", "name", "add", "mul", "neg", "div", "exp", "ln", "log10", "log2"}
 _SMOOTH |= {"sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh", "sigmoid", "erf"}
+_BREAKING = {"floor", "ceil", "round", "sign", "ln", "log10", "log2", "tan", "cot", "sec", "csc"}
+_UNDERFLOW = 1e-290
 
 
 class Objective:
@@ -92,6 +97,10 @@ class Objective:
     def is_lost_at(self, x: Vector) -> bool:  # noqa: ARG002
         """Whether the value is nan, though the function is not known to be undefined there."""
         return False
+
+    def second_opinion(self, points: Array, reach: Vector, bounds: Bounds) -> Kind | None:  # noqa: ARG002
+        """What the checked descent finds at a run's end, if the function may break within reach."""
+        return None
 
     def _call(self, function: Callable[[Array], Any], x: Array, shape: tuple[int, ...]) -> Array:
         try:
@@ -190,6 +199,34 @@ class FormulaObjective(Objective):
 
         point = [*x.tolist(), *self._constants]
         return math.isnan(self.f(x)) and not is_surely_undefined(self.tree, self._inputs, point)
+
+    def second_opinion(self, points: Array, reach: Vector, bounds: Bounds) -> Kind | None:
+        if self._constants or not any(map(_may_break, walk(self.tree))):
+            return None
+        from solverlab.answers.minimize.local import local_minimum
+        from solverlab.formula.interval import interval_function
+
+        x = points[-1]
+        sides = zip(bounds.clip(x - reach)[:, None], bounds.clip(x + reach)[:, None], strict=True)
+        around = interval_function(self.tree, self.names)(*sides)
+        if around.smooth[0] and not abs(around.high[0]) < _UNDERFLOW:
+            return None
+        if around.low[0] == -math.inf and self.f(x) < -1e6 * abs(self.f(points[0])) < 0:
+            return Kind.POLE  # Rounding can make a floor there, which any descent would accept.
+        limits = dict(zip(self.names, zip(bounds.low, bounds.high, strict=True), strict=True))
+        # From the last point out of reach, since rounding hides what is there from close by.
+        outside = points[(abs(points - x) > reach).any(axis=1)]
+        start = outside[-1] if len(outside) else x
+        found = finish(local_minimum(self.tree, self.names, start.tolist(), limits))
+        return found.kind if (abs([*found.at.values()] - x) <= reach).all() else None
+
+
+def _may_break(node: Node) -> bool:
+    """Whether the operation can have a jump, a pole or a hole."""
+    if node.op in {"div", "pow"}:
+        last = node.args[1]
+        return last.op != "number" or (node.op == "pow" and last.value < 0)
+    return node.op in _BREAKING
 
 
 def _is_smooth(node: Node) -> bool:

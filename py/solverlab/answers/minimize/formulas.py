@@ -15,6 +15,7 @@ from solverlab.formula.tree import (
     HALF,
     ONE,
     TWO,
+    E,
     Node,
     add,
     call,
@@ -59,6 +60,11 @@ class FormulaObjective(Objective):
         from solverlab.formula.interval import is_surely_undefined  # Few descents need it.
 
         return not is_surely_undefined(self.tree, self.names, x.tolist())
+
+    def has_underflowed(self, x: Array) -> bool:
+        growths = [part for part in walk(self.tree) if part.op == "exp" or part.args[:1] == (E,)]
+        vanished = bool(growths) and 0 in scalar_function(growths, self.names)(*x.tolist())
+        return vanished and self.value(x) == 0
 
     def kink_sizes(self, points: Sequence[Array]) -> Array:
         gaps = scalar_function(self._code.kinks.gaps, self.names)

@@ -105,6 +105,10 @@ class Objective(ABC):
         """Whether the value is nan, though the function is not known to be undefined there."""
         return False
 
+    def has_underflowed(self, x: Array) -> bool:  # noqa: ARG002
+        """Whether the value is zero only because an exponential is too small for a float."""
+        return False
+
     def slope_noise(self, x: Array) -> Array | None:  # noqa: ARG002
         """How far off the latest gradient may be, if it is made of differences."""
         return None

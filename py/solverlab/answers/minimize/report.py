@@ -42,7 +42,8 @@ def report(path: Path, ending: Ending, note: str = "") -> Minimum:
     if kind in _FOUND:
         errors = np.where(_specks(path), np.abs(x), errors)
         roundest = _roundest(path, errors)
-        if _is_unreached(path, kind, errors, value_error):
+        faded = kind is Kind.VALLEY and path.box.open_names and objective.has_underflowed(x)
+        if faded or _is_unreached(path, kind, errors, value_error):
             kind, errors = Kind.UNREACHED, errors + 1e-10 * path.units
         elif objective.value(roundest) <= value + min(value_error, 4 * objective.noise(x)):
             x, value = roundest, objective.value(roundest)
