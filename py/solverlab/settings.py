@@ -58,7 +58,9 @@ class Number(Setting[float]):
         if value < least:
             raise self.refuse(f"at least {short(least)}", given)
         if value > most:
-            raise self.refuse(f"at most {int(most):,}" if self.whole else f"at most {most:g}", given)
+            raise self.refuse(
+                f"at most {int(most):,}" if self.whole else f"at most {most:g}", given
+            )
         return int(value) if self.whole else value
 
     def control(self) -> dict[str, Any]:

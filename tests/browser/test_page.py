@@ -105,7 +105,7 @@ def test_player_and_tabs(bowl):
     expect(bowl.get_by_role("button", name="PDF").first).to_be_visible()
 
 
-def test_a_storm_of_input_ends_on_the_newest_state(bowl, site):
+def test_a_storm_of_input_ends_on_the_newest_state(bowl):
     before = frames_drawn(bowl)
     bowl.locator("input[type=range][name=rate]").evaluate(
         """async (slider) => {

@@ -63,9 +63,11 @@ def _swapped(tree: Node, old: Node, new: Node) -> Node:
 
 def _scaled_part(tree: Node, variable: str) -> Node | None:
     """The part that the tree is a constant multiple of, if there is one."""
-    first, *others = [arg for arg in tree.args if depends(arg, variable)] or [None]
-    scales = tree.op in {"neg", "mul"} or (tree.op == "div" and first is tree.args[0])
-    return first if scales and not others else None
+    varying = [arg for arg in tree.args if depends(arg, variable)]
+    if len(varying) != 1:
+        return None
+    scales = tree.op in {"neg", "mul"} or (tree.op == "div" and varying[0] is tree.args[0])
+    return varying[0] if scales else None
 
 
 def _constant_multiple_rule(tree: Node, variable: str) -> Rule:

@@ -1,9 +1,10 @@
 """One figure as a tool describes it: a frame, a backdrop, marks, and what can be dragged."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVarTuple
 
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from solverlab.figures.frame import Frame, plot_box
 from solverlab.figures.pen import Pen
@@ -70,6 +71,13 @@ class Sheet(Pen):
 
     def handle(self, name: str, x: float, y: float, label: str) -> None:
         """Let the pointer and the arrow keys move this point. The tool draws the point itself."""
-        u, v = self.fractions(x, y)
-        if 0 <= u[0] <= 1 and 0 <= v[0] <= 1:
-            self.handles.append({"name": name, "label": label, "u": u[0], "v": v[0]})
+        self.handle_each({name: label}, x, y)
+
+    def handle_each(self, labels: Mapping[str, str], x: ArrayLike, y: ArrayLike) -> None:
+        """Like `handle` for many points, given with their names and labels in order."""
+        u, v = (fractions.round(5).tolist() for fractions in self.fractions(x, y))
+        self.handles += [
+            {"name": name, "label": label, "u": across, "v": up}
+            for (name, label), across, up in zip(labels.items(), u, v, strict=True)
+            if 0 <= across <= 1 and 0 <= up <= 1
+        ]

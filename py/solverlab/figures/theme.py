@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from matplotlib.colors import to_rgb
+
 
 class Theme(NamedTuple):
     """The colors of one theme. `surface` matches the page's `--surface`."""
@@ -21,6 +23,10 @@ class Theme(NamedTuple):
         if isinstance(color, int):
             return self.series[color % len(self.series)]
         return color if color.startswith("#") else str(getattr(self, color))
+
+    def rgb(self, color: "Color") -> tuple[float, float, float]:
+        """The same color as red, green and blue, from 0 to 1."""
+        return to_rgb(self.color(color))
 
 
 Color = int | str

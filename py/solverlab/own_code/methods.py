@@ -16,7 +16,7 @@ from solverlab.own_code.orders import METHOD, unpack_tree
 from solverlab.own_code.program import Program
 from solverlab.own_code.recording import Recording
 from solverlab.own_code.watch import Watch
-from solverlab.runner.equation_problem import EquationProblem
+from solverlab.runner.equations.problem import EquationProblem
 from solverlab.runner.objective import FormulaObjective, Objective
 from solverlab.work import Work
 

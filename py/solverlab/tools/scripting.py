@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from solverlab.methods.base import Array
 from solverlab.notation import plain
+from solverlab.tools.own.method import OwnMethod
 from solverlab.tools.race import Entrant
 from solverlab.tools.run_tabs import source_of
 
@@ -22,6 +23,8 @@ def method_call(entrant: Entrant, **arguments: str) -> str:
     Each parameter is filled from `arguments`, a setting, or else the script's name like it.
     """
     method, settings = entrant.method, entrant.settings
+    if isinstance(method, OwnMethod):
+        return f"islice({method.call(settings, arguments)}, {len(entrant.run.points)})"
     known = {key.replace("-", "_"): repr(value) for key, value in settings.items()}
     known |= {"rng": f"np.random.default_rng({settings.get('seed')})", **arguments}
     listed = (f"{name}={known.get(name, name)}" for name in method.parameters)

@@ -6,10 +6,11 @@ import io
 import random
 import runpy
 
-import matplotlib
+import matplotlib.pyplot as plt
 import pytest
 
-from harness.viewing import EXAMPLES, controls, downloads, example_id, verdicts
+from harness.own_code import show_example
+from harness.viewing import EXAMPLES, blocks, controls, downloads, example_id, verdicts
 from solverlab import InputError
 from solverlab.notation import plain
 from solverlab.tools import catalog
@@ -18,6 +19,11 @@ from solverlab_site.viewer import Viewer
 SMALL = {"widths": {"main": 300, "side": 240}}
 SIGNATURES = {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}
 HOSTILE = ["", " ", "-1", "0", "1e308", "1e-320", "nan", "1,2,3", "<b>$x$</b>", "x" * 300, "%", "∞"]
+RACES = [
+    (tool, example)
+    for tool, example in EXAMPLES
+    if tool in {"solve", "minimize"} and not {"code", "python-example"} & example.params.keys()
+]
 
 every_tool = pytest.mark.parametrize("tool", catalog.NAMES)
 every_example = pytest.mark.parametrize(("tool", "example"), EXAMPLES, ids=example_id)
@@ -52,7 +58,7 @@ def test_the_first_example_is_what_the_page_opens_on(tool):
 
 @every_example
 def test_an_example_draws_and_fills_each_tab_at_its_last_step(tool, example):
-    viewer = Viewer(tool, dict(example.params)).show(**SMALL)
+    viewer = show_example(tool, example, **SMALL)
     assert_drawn(viewer)
     for tab in tabs(viewer):
         viewer.params |= {"tab": tab, "player": "1000000"}
@@ -67,6 +73,20 @@ def test_each_control_works_at_its_extremes(tool):
         for value in extremes(control):
             viewer.params = {name: value}
             with contextlib.suppress(InputError):  # Such as a one-variable method on two.
+                assert_drawn(viewer.show(**SMALL, held=True))
+
+
+@pytest.mark.parametrize(("tool", "example"), RACES, ids=example_id)
+def test_every_method_survives_an_example_with_its_settings_at_either_end(tool, example):
+    viewer = Viewer(tool, dict(example.params)).show(**SMALL, held=True)
+    for method in (option["name"] for option in controls(viewer)["method"]["options"]):
+        plain_run = {**example.params, "method": method, "steps": "40"}
+        viewer.params = dict(plain_run)
+        with contextlib.suppress(InputError):  # Such as a one-variable method on two.
+            (card,) = (each for each in blocks(viewer.show(**SMALL, held=True)) if "method" in each)
+            settings = [block for block in card["blocks"] if "default" in block]
+            for end in (0, -1):
+                viewer.params = plain_run | {each["name"]: extremes(each)[end] for each in settings}
                 assert_drawn(viewer.show(**SMALL, held=True))
 
 
@@ -108,12 +128,10 @@ def test_every_download_is_a_file_of_its_kind(tool):
 def test_an_exported_script_runs_on_numpy_and_matplotlib_alone(
     tool, example, tmp_path, capsys, monkeypatch
 ):
-    matplotlib.use("agg")
-    from matplotlib import pyplot
-
-    monkeypatch.setattr(pyplot, "show", lambda: pyplot.close("all"))
+    plt.switch_backend("agg")
+    monkeypatch.setattr(plt, "show", lambda: plt.close("all"))
     name = f"{tool}.py"
-    viewer = Viewer(tool, dict(example.params))
+    viewer = show_example(tool, example, **SMALL)
     if "blank" in example.params:  # With no data there is nothing to repeat.
         viewer.params["tab"] = "export"
         assert name not in downloads(viewer.show(**SMALL))

@@ -39,7 +39,7 @@ def _within_bounds(found: Array, projection: Projection, survey: Survey) -> Arra
     for row, low, high in zip(found, projection.low[:, 0], projection.high[:, 0], strict=True):
         outside = (row < low) | (row > high)
         if np.isfinite(high - low):
-            row[outside] = survey.dice.uniform(int(outside.sum()), low, high)
+            row[outside] = survey.dice.between(int(outside.sum()), low, high)
         else:
             row[outside] = 2 * np.clip(row[outside], low, high) - row[outside]
     return found
@@ -188,7 +188,7 @@ class _Draw:
         """A constant to add to the rest: one that cancels it at or near a probe, or rivals it."""
         dice, count = self.dice, self.count
         if change:
-            return np.asarray(level - rest[0] + dice.uniform(count, -3, 3))
+            return np.asarray(level - rest[0] + dice.between(count, -3, 3))
         beside = self.measure(rest, True) * dice.signs(count) * dice.scales(count, 0.3, 30)
         rival = rest[1] * dice.signs(count) * dice.scales(count, 0.03, 30)
         return self.chance(0.5, -rest[0], self.chance(0.35, beside - rest[0], rival))

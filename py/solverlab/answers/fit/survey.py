@@ -1,35 +1,15 @@
 """Where the data have features, to aim a search: telling rows, lengths and frequencies."""
 
 import math
-from random import Random
 
 import numpy as np
 
+from solverlab.answers.dice import Dice
 from solverlab.answers.fit.doubled import Array
 from solverlab.answers.fit.problem import Problem, Rows
 
 _MOST_BINS = 2**18
 _PEAKS = 12
-
-
-class Dice:
-    """Seeded random arrays that are the same in every release of numpy."""
-
-    def __init__(self, seed: int) -> None:
-        self._random = Random(seed)
-
-    def uniform(self, count: int, low: float = 0.0, high: float = 1.0) -> Array:
-        """Numbers spread evenly between the limits."""
-        bits = np.frombuffer(self._random.randbytes(4 * count), dtype="<u4")
-        return np.asarray(low + (bits + 0.5) * ((high - low) / 2.0**32))
-
-    def scales(self, count: int, low: float, high: float) -> Array:
-        """Numbers whose logarithms are spread evenly."""
-        return np.exp(self.uniform(count, math.log(low), math.log(high)))
-
-    def signs(self, count: int) -> Array:
-        """Plus or minus one, leaning to plus as people's formulas do."""
-        return np.where(self.uniform(count) < 0.6, 1.0, -1.0)
 
 
 class Survey:
@@ -63,7 +43,7 @@ class Survey:
         """Pairs of points, by column: one at a likely feature, one anywhere from near it to far."""
         dice, last = self.dice, len(self._places) - 1
         anchor = np.searchsorted(self._running, dice.uniform(count) * self._running[-1])
-        anchor = np.clip(anchor + dice.uniform(count, -0.5, 0.5), 0, last)
+        anchor = np.clip(anchor + dice.between(count, -0.5, 0.5), 0, last)
         reach = last * float(max(last, 2)) ** -(dice.uniform(count) ** 2)
         reach *= np.where(dice.uniform(count) * last < anchor, -1, 1)
         places = np.array([anchor, np.clip(anchor + reach, 0, last)])
@@ -86,7 +66,7 @@ class Survey:
         # Two peaks may be the sum and difference of two waves that multiply.
         beat = np.abs(heard + other * dice.signs(count)) / 2
         heard = np.where(dice.uniform(count) < 0.3, beat, heard)
-        heard = heard + dice.uniform(count, -1, 1) * dice.scales(count, 0.3, 6)
+        heard = heard + dice.between(count, -1, 1) * dice.scales(count, 0.3, 6)
         blind = dice.scales(count, 0.5, max(fastest * span, 1))
         return np.minimum(np.where(dice.uniform(count) < 0.7, heard, blind) / span, fastest * 0.999)
 

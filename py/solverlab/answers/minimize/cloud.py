@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from solverlab.answers.minimize.dice import Dice
+from solverlab.answers.dice import Dice
 from solverlab.answers.minimize.objective import EPSILON, Array
 from solverlab.answers.minimize.path import Path, Rest
 from solverlab.work import Work

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from solverlab.answers.dice import Dice
 from solverlab.answers.minimize.branch import Branches
-from solverlab.answers.minimize.dice import Dice
 from solverlab.answers.minimize.formulas import FormulaObjective, signed_terms
 from solverlab.answers.minimize.local import settle
 from solverlab.answers.minimize.objective import Array, Bounds, Box, quietly

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from solverlab.answers.minimize.dice import Dice
+from solverlab.answers.dice import Dice
 from solverlab.answers.minimize.formulas import FormulaObjective
 from solverlab.answers.minimize.islands import Islands, costs
 from solverlab.answers.minimize.local import settle

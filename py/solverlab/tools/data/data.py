@@ -54,11 +54,5 @@ class Data:
         if self.table.rows <= _MOST_HANDLES:
             sheet.hint = "Click to add a point, or drag one."
             x, y = (self[role] for role in list(self.columns)[:2])
-            u, v = sheet.fractions(x, y)
-            sheet.handles += [
-                {"name": f"{HANDLE}{line}", "label": f"Point {line}", "u": across, "v": up}
-                for line, across, up in zip(
-                    self.lines.tolist(), u.round(5).tolist(), v.round(5).tolist(), strict=True
-                )
-                if 0 <= across <= 1 and 0 <= up <= 1
-            ]
+            labels = {f"{HANDLE}{line}": f"Point {line}" for line in self.lines.tolist()}
+            sheet.handle_each(labels, x, y)

@@ -98,6 +98,8 @@ def tell_answer(
     notes: list[Span] = [note] if note else []
     if rival or answer.better:
         notes += _elsewhere(problem, rival, found)
+    elif not (notes or problem.closed) and found.outcome is Outcome.CONVERGED:
+        notes = [f"This is the local {problem.goal} for this start. Add bounds for the global one."]
     if notes:
         page.answer.say(*notes, tone="note")
     for entrant in arrived:

@@ -15,7 +15,7 @@ from solverlab.figures.window import Floats, Window
 from solverlab.methods.base import Method
 from solverlab.notation import count, point
 from solverlab.outcomes import Outcome
-from solverlab.runner.minimum_sweeps import Sweep, from_starts
+from solverlab.runner.minimum.sweeps import Sweep, from_starts
 from solverlab.tools.minimize import plots
 from solverlab.tools.minimize.answer import polish
 from solverlab.tools.minimize.scene import Plane, Scene
@@ -132,11 +132,9 @@ class Basins:
 
     def colors(self, theme: Theme) -> Floats:
         """A color for each cell, deeper where the run arrived sooner."""
-        hues = [
-            _rgb(theme.color(_COLORS[index % len(_COLORS)])) for index in range(len(self.minima))
-        ]
-        surface = np.array(_rgb(theme.surface))
-        palette = np.array([*hues, _rgb(theme.faint), surface])
+        hues = [theme.rgb(_COLORS[index % len(_COLORS)]) for index in range(len(self.minima))]
+        surface = np.array(theme.rgb("surface"))
+        palette = np.array([*hues, theme.rgb("faint"), surface])
         arrived = self.labels >= 0
         pace = np.log1p(self.steps)
         soon, late = (pace[arrived].min(), pace[arrived].max()) if arrived.any() else (0, 1)
@@ -195,7 +193,3 @@ def _map(backdrop: Backdrop, plane: Plane, colors: Floats) -> None:
     else:
         draw_contour_lines(backdrop, plots.costs_in_view(backdrop, plane))
         plots.shade_outside(backdrop, plane)
-
-
-def _rgb(color: str) -> list[float]:
-    return [level / 255 for level in bytes.fromhex(color.removeprefix("#"))]

@@ -11,7 +11,7 @@ from solverlab.figures.window import Floats, Span, Window
 from solverlab.methods.base import Method
 from solverlab.notation import short
 from solverlab.outcomes import Outcome
-from solverlab.runner.minimum_sweeps import Sweep, at_rates
+from solverlab.runner.minimum.sweeps import Sweep, at_rates
 from solverlab.tools.minimize.problem import Problem
 from solverlab.tools.minimize.scene import Scene
 from solverlab.tools.page import Page

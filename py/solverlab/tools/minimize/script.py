@@ -13,9 +13,8 @@ from solverlab.methods.bounds import Bounds
 from solverlab.methods.descent import EPSILON
 from solverlab.runner.objective import differences
 from solverlab.tools.minimize.problem import Problem
-from solverlab.tools.own.method import OwnMethod
 from solverlab.tools.race import Entrant
-from solverlab.tools.run_tabs import source_of
+from solverlab.tools.scripting import method_call, method_sources
 from solverlab.tools.start import Point
 
 _COST = '''def cost(point):
@@ -43,12 +42,12 @@ def script(
     `python` is the reader's code, if the function is not a formula.
     """
     asked = {name for each in entrants for name in each.method.parameters}
-    sources = dict.fromkeys(
-        f"{part.strip()}\n" for each in entrants for part in source_of(each.method).split("\n\n\n")
-    )
     functions = _coded(problem, python, asked) if python else _functions(problem, asked)
     functions += [_COST] * bool(asked & {"cost", "costs"}) + [_COSTS] * ("costs" in asked)
-    code = "\n\n".join([*functions, getsource(Step), getsource(Bounds), *sources])
+    code = "\n\n".join([*functions, getsource(Step), getsource(Bounds), method_sources(entrants)])
+    runs = "".join(
+        f'    "{e.method.name}": {method_call(e, x="start.copy()")},\n' for e in entrants
+    )
     low, high = (
         repr(list(ends)).replace("inf", "np.inf") for ends in zip(*problem.limits, strict=True)
     )
@@ -70,10 +69,11 @@ import numpy as np
 
 {code}
 
+
 bounds = Bounds({low}, {high})
 start = bounds.clip(np.array({list(map(float, start))}))
 runs = {{
-{"".join(map(_call, entrants))}}}
+{runs}}}
 
 np.seterr(all="ignore")  # A run that diverges overflows.
 paths = {{name: np.array([step.point for step in steps]) for name, steps in runs.items()}}
@@ -117,19 +117,6 @@ def _coded(problem: Problem, python: str, asked: set[str]) -> list[str]:
     if asked & {"gradient", "hessian"}:
         functions += [getsource(differences), _SLOPES]
     return functions
-
-
-def _call(entrant: Entrant) -> str:
-    method = entrant.method
-    given = {key.replace("-", "_"): value for key, value in entrant.settings.items()}
-    spelled = {name: f"{name}={value!r}" for name, value in given.items()}
-    spelled |= {"x": "start", "rng": f"np.random.default_rng({given.get('seed')})"}
-    if isinstance(method, OwnMethod):
-        steps = method.call(entrant.settings, {"x": "start.copy()"})
-        return f'    "{method.name}": islice({steps}, {len(entrant.run.points)}),\n'
-    arguments = ", ".join(spelled.get(name, name) for name in method.parameters)
-    steps = f"islice({method.generator.__name__}({arguments}), {len(entrant.run.points)})"
-    return f'    "{method.name}": {steps},\n'
 
 
 def _plot(problem: Problem, spans: list[Span], value: str) -> str:

@@ -8,8 +8,8 @@ from solverlab.formula import Equation, parse_equation
 from solverlab.formula.typeset import latex
 from solverlab.formula.unknown import Posed, arrange, read_interval, require_letters
 from solverlab.notation import plain
-from solverlab.runner.equation_problem import EquationProblem
 from solverlab.runner.equations import START
+from solverlab.runner.equations.problem import EquationProblem
 from solverlab.settings import Choice, Number, Text
 from solverlab.tools.page import Page
 from solverlab.tools.region import Region

@@ -4,7 +4,7 @@ import numpy as np
 
 from solverlab.figures.sampling import sampled
 from solverlab.figures.window import Floats, Span
-from solverlab.runner.equation_problem import EquationProblem
+from solverlab.runner.equations.problem import EquationProblem
 
 _POINTS, _POINTS_A_ROOT, _MOST_POINTS = 500, 16, 4000
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from solverlab.outcomes import Outcome, Verdict
 from solverlab.own_code.orders import pack_tree
-from solverlab.runner.equation_problem import EquationProblem
 from solverlab.runner.equations import EquationJudge
+from solverlab.runner.equations.problem import EquationProblem
 from solverlab.runner.result import Run
 from solverlab.runner.trace import Trace
 from solverlab.tools.own.entry import Arena, OwnEntry

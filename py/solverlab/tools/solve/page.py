@@ -10,8 +10,8 @@ from solverlab.formula.unknown import Posed
 from solverlab.methods.base import Method
 from solverlab.methods.equations import METHODS
 from solverlab.runner import loop
-from solverlab.runner.equation_problem import EquationProblem
 from solverlab.runner.equations import SWAP, attempt
+from solverlab.runner.equations.problem import EquationProblem
 from solverlab.runner.result import Run
 from solverlab.settings import Switch
 from solverlab.tools.page import READY, Page, Show

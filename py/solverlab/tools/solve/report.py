@@ -4,8 +4,8 @@ from solverlab.answers.solve import Solution
 from solverlab.formula.typeset import name_latex
 from solverlab.notation import count, plain, short, tex
 from solverlab.outcomes import Outcome
-from solverlab.runner.equation_problem import EquationProblem
 from solverlab.runner.equations import EquationJudge
+from solverlab.runner.equations.problem import EquationProblem
 from solverlab.tools.blocks import Span, badge, display, table
 from solverlab.tools.listing import Listing
 from solverlab.tools.page import Page

@@ -6,8 +6,8 @@ import numpy as np
 
 from solverlab.figures.window import Floats
 from solverlab.outcomes import Outcome
-from solverlab.runner.equation_patterns import cycle
-from solverlab.runner.equation_problem import EquationProblem
+from solverlab.runner.equations.patterns import cycle
+from solverlab.runner.equations.problem import EquationProblem
 from solverlab.tools.race import Entrant, Race
 
 _FARTHEST = 6  # A guess this many times farther off than the start is left out of view.

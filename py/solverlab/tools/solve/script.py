@@ -4,9 +4,7 @@ from solverlab.formula.derivative import derivative
 from solverlab.formula.text import python_name, python_source
 from solverlab.formula.tree import Node
 from solverlab.notation import plain
-from solverlab.tools.own.method import OwnMethod
-from solverlab.tools.race import Entrant
-from solverlab.tools.run_tabs import source_of
+from solverlab.tools.scripting import method_call, method_sources
 from solverlab.tools.solve.scene import Scene
 
 _PROGRAM = '''\
@@ -47,16 +45,16 @@ def script(scene: Scene) -> str:
     functions = [_definition("error", problem.tree, scene)]
     if any("slope" in each.method.parameters for each in entrants):
         functions.append(_definition("slope", derivative(problem.tree, scene.unknown), scene))
-    for each in entrants:
-        functions += source_of(each.method).rstrip().split("\n\n\n")
-    source = "\n\n\n".join(dict.fromkeys(functions))
+    source = "\n\n\n".join([*functions, method_sources(entrants)])
+    low, high = problem.bracket(scene.start)
+    given = {"m": repr(scene.start), "low": repr(low), "high": repr(high)}
     used = [
         name for name in ("inf", "isnan", "ulp") if f" {name}(" in source or f" {name} " in source
     ]
     return _PROGRAM.format(
         imports=f"from math import {', '.join(used)}\n" if used else "",
         functions=source + "\n",
-        runs="".join(f"    {each.method.label!r}: {_call(each, scene)},\n" for each in entrants),
+        runs="".join(f"    {e.method.label!r}: {method_call(e, **given)},\n" for e in entrants),
         unknown=scene.unknown,
     )
 
@@ -68,15 +66,3 @@ def _definition(name: str, tree: Node, scene: Scene) -> str:
     given = "".join(f", {python_name(key)}=np.float64({plain(value)})" for key, value in values)
     body = f"    {unknown} = np.float64({unknown})\n    return {python_source(tree)}"
     return f"def {name}({unknown}{given}):\n{body}"
-
-
-def _call(entrant: Entrant, scene: Scene) -> str:
-    method, settings = entrant.method, entrant.settings
-    offered = {key.replace("-", "_"): repr(value) for key, value in settings.items()}
-    low, high = scene.problem.bracket(scene.start)
-    offered |= {"m": repr(scene.start), "low": repr(low), "high": repr(high)}
-    if isinstance(method, OwnMethod):
-        return f"islice({method.call(settings, offered)}, {len(entrant.run.points)})"
-    offered["rng"] = f"np.random.default_rng({settings.get('seed')})"
-    arguments = [f"{key}={offered[key]}" if key in offered else key for key in method.parameters]
-    return f"islice({method.generator.__name__}({', '.join(arguments)}), {len(entrant.run.points)})"

@@ -13,10 +13,10 @@ from solverlab.methods.base import Array, Method, choose
 from solverlab.methods.equations import METHODS
 from solverlab.notation import count, short
 from solverlab.outcomes import Outcome, Remedy, Verdict
-from solverlab.runner.equation_causes import Case, explain_failure
-from solverlab.runner.equation_patterns import Order, cycle, measure_order
-from solverlab.runner.equation_problem import EquationProblem
-from solverlab.runner.equation_remedies import suggestions
+from solverlab.runner.equations.causes import Case, explain_failure
+from solverlab.runner.equations.patterns import Order, cycle, measure_order
+from solverlab.runner.equations.problem import EquationProblem
+from solverlab.runner.equations.remedies import suggestions
 from solverlab.runner.loop import LIMITS, run_method
 from solverlab.runner.result import Run
 from solverlab.runner.trace import Ending, Trace

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from solverlab.methods.base import Array
-from solverlab.methods.equations_brackets import straddle
+from solverlab.methods.equations.brackets import straddle
 from solverlab.notation import count, listing, short
 from solverlab.outcomes import Outcome, Verdict
-from solverlab.runner.equation_patterns import is_closing, is_fleeing
-from solverlab.runner.equation_problem import EquationProblem
+from solverlab.runner.equations.patterns import is_closing, is_fleeing
+from solverlab.runner.equations.problem import EquationProblem
 from solverlab.runner.trace import Ending, Trace
 
 ASSUME_RISING = {"jump-back", "split-search", "proportional"}

@@ -10,7 +10,7 @@ import solverlab as sl
 from solverlab.figures.window import Span
 from solverlab.formula.unknown import pose
 from solverlab.methods.equations import METHODS
-from solverlab.runner.equation_problem import EquationProblem
+from solverlab.runner.equations.problem import EquationProblem
 from solverlab.tools.solve import TOOL
 from solverlab.tools.solve.asking import read_between
 from solverlab.tools.solve.curve import sample

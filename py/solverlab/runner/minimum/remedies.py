@@ -10,7 +10,7 @@ from solverlab.methods.base import Vector
 from solverlab.notation import plain, short
 from solverlab.outcomes import Outcome, Remedy
 from solverlab.runner.loop import MOST_STEPS
-from solverlab.runner.minimum_causes import Cause, Diagnosis
+from solverlab.runner.minimum.causes import Cause, Diagnosis
 from solverlab.runner.result import Run
 from solverlab.work import Work
 

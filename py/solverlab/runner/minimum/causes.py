@@ -10,11 +10,11 @@ from solverlab.methods.base import Vector
 from solverlab.methods.bounds import Bounds
 from solverlab.notation import count, listing, point, short
 from solverlab.outcomes import Outcome
-from solverlab.runner import minimum_motion as motion
-from solverlab.runner.minimum_model import fit_model
-from solverlab.runner.minimum_motion import Ahead
-from solverlab.runner.minimum_site import Finding
-from solverlab.runner.minimum_survey import Site
+from solverlab.runner.minimum import motion
+from solverlab.runner.minimum.model import fit_model
+from solverlab.runner.minimum.motion import Ahead
+from solverlab.runner.minimum.site import Finding
+from solverlab.runner.minimum.survey import Site
 from solverlab.runner.objective import Objective
 from solverlab.runner.trace import Ending, Trace
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from solverlab.methods.base import Array, Vector
 from solverlab.methods.bounds import Bounds
-from solverlab.runner.minimum_model import Model, fit_model, shortest_blend
+from solverlab.runner.minimum.model import Model, fit_model, shortest_blend
 from solverlab.runner.objective import Objective
 
 _NEAR: Array = 2.0 ** np.arange(-16.0, 2)  # Lengths along a ray, in units of the reach.

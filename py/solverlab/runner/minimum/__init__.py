@@ -12,9 +12,9 @@ from solverlab.methods.bounds import Bounds
 from solverlab.methods.minimizers import ONE_VARIABLE_ONLY
 from solverlab.outcomes import Remedy, Verdict
 from solverlab.runner.loop import DEADLINE_SECONDS, LIMITS, run_method
-from solverlab.runner.minimum_causes import Cause, Diagnosis, Examination
-from solverlab.runner.minimum_pairs import in_pairs
-from solverlab.runner.minimum_site import Finding, Inspection, travel
+from solverlab.runner.minimum.causes import Cause, Diagnosis, Examination
+from solverlab.runner.minimum.pairs import in_pairs
+from solverlab.runner.minimum.site import Finding, Inspection, travel
 from solverlab.runner.objective import FormulaObjective, Objective
 from solverlab.runner.result import Run
 from solverlab.runner.trace import Ending, Trace
@@ -100,7 +100,7 @@ class MinimumJudge:
         return Verdict(diagnosis.outcome, diagnosis.sentence)
 
     def remedy(self, trace: Trace, verdict: Verdict) -> Work[Remedy | None]:  # noqa: ARG002
-        from solverlab.runner.minimum_remedies import find_remedy
+        from solverlab.runner.minimum.remedies import find_remedy
 
         diagnosis, method = self._diagnose(trace), self.method
         if method is None or diagnosis.cause is Cause.NONE:

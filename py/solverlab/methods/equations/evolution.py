@@ -6,7 +6,7 @@ from math import inf, isnan
 import numpy as np
 
 from solverlab.methods.base import Step
-from solverlab.methods.equations_simple import Curve
+from solverlab.methods.equations.simple import Curve
 from solverlab.methods.evolution import three_others
 
 

@@ -103,7 +103,7 @@ def test_a_hidden_answer_shows_nowhere():
 
 def test_a_maximum_is_found_and_named():
     viewer = shown(f="sin(v/10)", start="0", goal="maximum", method="split-search")
-    assert words(viewer.view["answer"]) == "Maximum 1 at v = 15.708."
+    assert words(viewer.view["answer"]).startswith("Maximum 1 at v = 15.708.This is the local")
     assert "maximum" in key(viewer)
 
 

@@ -11,8 +11,8 @@ import numpy as np
 from solverlab.answers.minimize.result import Kind
 from solverlab.methods.base import Array, Vector
 from solverlab.methods.bounds import Bounds
-from solverlab.runner.minimum_model import Model, bottom_of_bowl, fit_model, keeps_its_curvature
-from solverlab.runner.minimum_survey import Site, Survey
+from solverlab.runner.minimum.model import Model, bottom_of_bowl, fit_model, keeps_its_curvature
+from solverlab.runner.minimum.survey import Site, Survey
 from solverlab.runner.objective import EPSILON, Objective
 
 # Shares of the distance traveled. In a round bowl the distance left is known, so more is allowed.

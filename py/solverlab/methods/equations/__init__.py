@@ -3,11 +3,9 @@
 from collections.abc import Callable
 
 from solverlab.formula.typeset import name_latex
-from solverlab.methods import equations_brackets as brackets
-from solverlab.methods import equations_lines as lines
-from solverlab.methods import equations_simple as simple
 from solverlab.methods.base import SEED, Method, Moment
-from solverlab.methods.equations_evolution import differential_evolution
+from solverlab.methods.equations import brackets, lines, simple
+from solverlab.methods.equations.evolution import differential_evolution
 from solverlab.notation import tex
 from solverlab.settings import Number, Switch
 

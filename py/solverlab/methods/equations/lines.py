@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from solverlab.methods.base import Step
-from solverlab.methods.equations_simple import Curve
+from solverlab.methods.equations.simple import Curve
 
 
 def newton(error: Curve, slope: Curve, m: float) -> Iterator[Step]:

@@ -13,7 +13,7 @@ from solverlab.formula.numeric import array_function, scalar_function
 from solverlab.formula.tree import neg
 from solverlab.formula.unknown import Posed
 from solverlab.methods.base import Array
-from solverlab.methods.equations_brackets import straddle
+from solverlab.methods.equations.brackets import straddle
 from solverlab.work import finish
 
 _NEIGHBORHOOD = 0.02

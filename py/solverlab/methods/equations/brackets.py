@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from math import ulp
 
 from solverlab.methods.base import Step
-from solverlab.methods.equations_simple import Curve
+from solverlab.methods.equations.simple import Curve
 
 
 def straddle(one: float, other: float) -> bool:
