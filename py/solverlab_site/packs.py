@@ -14,6 +14,8 @@ STAGES = {
     "matplotlib": ["matplotlib.figure", "matplotlib.backends.backend_agg"],
     "solverlab": [],
 }
+# Fetched once the first figure is up, so that other examples and tools open at once.
+PREFETCH = ["examples", "random"]
 
 
 def pack_of(tool: str) -> str:
@@ -37,6 +39,18 @@ def remainder_of(path: str, library: Library) -> str:
     return "more-" + path.partition("/")[0].partition(".")[0].lower()
 
 
+def on_demand(traces: Traces, own: Files) -> dict[str, set[str]]:
+    """The traced packs. They overlap, and a missing file is fetched in the smallest that has it."""
+    tools = {pack_of(tool): paths for tool, paths in traces.openings.items()}
+    others = {
+        f"{pack_of(tool)}-more": {path for path in paths if not path.startswith("numpy/random/")}
+        - traces.openings.get(tool, set())
+        for tool, paths in traces.examples.items()
+    }
+    examples = set(own).union(*tools.values(), *others.values())
+    return tools | others | traces.features | {"examples": examples}
+
+
 def divide(library: Library, own: Files, traces: Traces) -> dict[str, Files]:
     """Every pack's files. The first pack also says which pack to fetch for each file it lacks."""
     files = library.files | own
@@ -46,8 +60,7 @@ def divide(library: Library, own: Files, traces: Traces) -> dict[str, Files]:
 
     first = set(files).intersection(*traces.openings.values())
     startup = {s: select(p for p in first if stage_of(p, library) == s) for s in STAGES}
-    traced = {pack_of(tool): paths for tool, paths in traces.openings.items()} | traces.features
-    traced["examples"] = traces.examples.union(own, *traces.openings.values())
+    traced = on_demand(traces, own)
     later = {name: select(paths & files.keys() - first) for name, paths in traced.items()}
     owners: dict[str, str] = {}
     for name in sorted(later, key=lambda name: sum(map(len, later[name].values()))):

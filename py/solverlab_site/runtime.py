@@ -32,7 +32,7 @@ def write_runtime(
             for name, data in gzipped.items()
         },
         "stages": [{"pack": pack, "imports": imports} for pack, imports in stages.items()],
-        "prefetch": ["examples"],
+        "prefetch": packs.PREFETCH,
     }
     assets.tool_packs = {tool: packs.pack_of(tool) for tool in traced.openings}
     assets.early_script = bundles.script(WEB / "runtime/early.js").decode().strip()

@@ -51,9 +51,10 @@ for request in {requests!r}:
 
 @dataclass(frozen=True)
 class Traces:
+    """Paths of opened files, by tool or by feature."""
+
     openings: dict[str, set[str]]
-    """By tool."""
-    examples: set[str]
+    examples: dict[str, set[str]]
     features: dict[str, set[str]]
 
 
@@ -125,6 +126,6 @@ def trace(library: Library, own: Files, openings: list[str], examples: list[str]
         features = pool.map(of_feature, FEATURES.values())
     return Traces(
         dict(zip(by_tool(openings), first, strict=True)),
-        set().union(*later),
+        dict(zip(by_tool(examples), later, strict=True)),
         dict(zip(FEATURES, features, strict=True)),
     )

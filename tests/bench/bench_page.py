@@ -1,6 +1,7 @@
 """The site against the stock Pyodide page, in turns, in both browsers. Each figure is a median."""
 
 import os
+import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
@@ -19,16 +20,26 @@ ROUNDS = int(os.environ.get("SOLVERLAB_ROUNDS", "5"))
 SLOW_ROUNDS = min(ROUNDS, 3)
 TOOLS = ("minimize/", "solve/", "fit/", "differentiate/", "classify/")
 STOCK = "stock"
-FORMULAS = [
-    "(x^2 + y - 11)^2 + (x + y^2 - 7)^2",
-    "x^2 + 10y^2 + x y",
-    "sin(x) cos(y) + (x^2 + y^2)/10",
-    "(1.5 - x + x y)^2 + (2.25 - x + x y^2)^2",
-    "2x^2 - 1.05x^4 + x^6/6 + x y + y^2",
-    "ln(1 + (x - 1)^2 + 3(y + 1)^2)",
-    "e^(x/2) + e^(-x) + y^4",
-]
-VARIATIONS = [f"@ + 0.0{digit}" for digit in range(1, 8)]
+FORMULAS = {
+    "minimize/": [
+        "(x^2 + y - 11)^2 + (x + y^2 - 7)^2",
+        "x^2 + 10y^2 + x y",
+        "sin(x) cos(y) + (x^2 + y^2)/10",
+        "(1.5 - x + x y)^2 + (2.25 - x + x y^2)^2",
+        "2x^2 - 1.05x^4 + x^6/6 + x y + y^2",
+        "ln(1 + (x - 1)^2 + 3(y + 1)^2)",
+        "e^(x/2) + e^(-x) + y^4",
+    ],
+    "solve/": ["x^2 = 2", "cos(x) = x", "x^3 - 2x = 5", "e^x = 3x", "x ln(x) = 1"],
+    "fit/": [
+        "y = a x^2 + b x + c",
+        "y = a x",
+        "y = a e^(b x)",
+        "y = a x^3 + b",
+        "y = a + b sqrt(x^2 + c^2)",
+    ],
+    "differentiate/": ["sin(x^2)", "x^3 - 3x", "1/(1 + e^(-x))", "ln(1 + x^2)", "x cos(2x)"],
+}
 
 
 @contextmanager
@@ -40,6 +51,7 @@ def opened(browser, url, density=1, spy=False):
         page.add_init_script(path=Path(__file__).with_name("page_timers.js"))
         if spy:
             watch_workers(page)
+        time.sleep(0.7)  # Until the last page has closed and this one's process has started.
         page.goto(url, wait_until="domcontentloaded")
         yield page, page.evaluate("timers.firstFrame()")
 
@@ -104,14 +116,19 @@ def interactions(title, browser, urls, density):
                 baseline = stock.evaluate("timers.slide(12)")
                 slides = page.evaluate("timers.slide(40)")
                 pause = page.evaluate("timers.longestPause(90)") if slides else None
+                slider = page.evaluate("timers.slider()?.name")
             with opened(browser, urls[name], density) as (page, _):
                 at_rest(page)
-                formulas = FORMULAS if name == "minimize/" else VARIATIONS
-                typed = page.evaluate("(formulas) => timers.type(formulas)", formulas)
+                typed = page.evaluate("(all) => timers.type(all)", FORMULAS.get(name, []))
             redraws += baseline
             cells = (against(median(baseline), middle(times)) for times in (slides, typed))
-            rows.append((name, *cells, time_of(pause)))
-    header = ["Page", "Slider to pixels", "New formula to figure", "Longest pause in a drag"]
+            rows.append((f"{name} ({slider})", *cells, time_of(pause)))
+    header = [
+        "Page (slider)",
+        "Slider to pixels",
+        "New formula to figure",
+        "Longest pause in a drag",
+    ]
     print_table(title, header, [(STOCK, *[time_of(median(redraws))] * 2, "–"), *rows])
 
 

@@ -14,7 +14,7 @@ window.timers = (() => {
         resolve(frame.startTime);
       });
       observer.observe({ type: "mark", buffered: true });
-      setTimeout(() => reject(new Error("No frame came.")), 90_000);
+      setTimeout(() => reject(new Error("No frame came.")), 60_000);
     });
   }
 
@@ -37,7 +37,8 @@ window.timers = (() => {
   }
 
   const slider = () =>
-    visible("input[type=range][name=rate]") ?? visible("input[type=range][name]:not([name=player])");
+    visible("input[type=range][name=rate]") ??
+    visible("input[type=range][name]:not([name=player])");
 
   /** A function from 0, 1, 2... to positions near the slider's own, no two in a row alike. */
   function positions(input, count) {
@@ -59,6 +60,7 @@ window.timers = (() => {
 
   return {
     settled,
+    slider,
 
     async firstFrame() {
       const frame = await frameAfter(0);
@@ -78,15 +80,7 @@ window.timers = (() => {
       );
     },
 
-    /** Type each formula; "@" stands for the one that was there. */
-    type(formulas) {
-      const input = visible(".formula-box input");
-      if (!input) return [];
-      return timeEach(
-        input,
-        formulas.map((formula) => formula.replace("@", input.value)),
-      );
-    },
+    type: (formulas) => timeEach(visible(".formula-box input"), formulas),
 
     /** Drag the slider at display rate. The answer is the longest wait of a 1 ms interval. */
     async longestPause(count) {
@@ -127,5 +121,11 @@ window.timers = (() => {
 
 // The prebuilt figure gives way to the live one, so its address is noted early.
 addEventListener("DOMContentLoaded", () => {
-  window.prebuiltFigure = document.querySelector("figure img")?.src;
+  const picture = document.querySelector("figure img");
+  picture?.addEventListener("load", () => {
+    window.prebuiltFigure ??= picture.currentSrc;
+  });
+  if (picture?.complete) window.prebuiltFigure = picture.currentSrc;
+  // A lesson's figure comes alive once it is in view.
+  document.querySelector("figure")?.scrollIntoView({ block: "nearest" });
 });

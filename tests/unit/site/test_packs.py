@@ -16,7 +16,7 @@ opened = st.sets(st.sampled_from([*PATHS, *OWN, "removed/since/the/trace.pyc"]))
 
 @given(opened, opened, opened, opened)
 def test_whatever_was_traced_every_file_stays_reachable(solve, fit, examples, feature):
-    traces = Traces({"solve": solve, "fit": fit}, examples, {"feature": feature})
+    traces = Traces({"solve": solve, "fit": fit}, {"fit": examples}, {"feature": feature})
     divided = packs.divide(LIBRARY, OWN, traces)
     index = json.loads(divided["python"].pop(archive.INDEX))
     at_start = {path for stage in packs.STAGES for path in divided[stage]}
