@@ -32,7 +32,7 @@ every_example = pytest.mark.parametrize(("tool", "example"), EXAMPLES, ids=examp
 def assert_drawn(viewer):
     assert viewer.view["figures"]
     for name, _ in viewer.view["figures"]:
-        assert len(viewer.image(name).getcolors(1 << 24)) > 10, f"{name} is blank"
+        assert viewer.image(name).getcolors(maxcolors=10) is None, f"{name} is blank"
         assert viewer.pictures[name]["description"]
     assert all(verdict["spans"][0].endswith((".", "…")) for verdict in verdicts(viewer))
 
