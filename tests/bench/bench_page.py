@@ -100,7 +100,7 @@ def cold_starts(title, browser, link, urls, rounds):
 def at_rest(page):
     """Wait until the first job and the copy for offline use are done."""
     page.evaluate("timers.settled()")
-    page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+    page.evaluate("timers.keptOffline()")
 
 
 def middle(times):
@@ -109,20 +109,21 @@ def middle(times):
 
 def interactions(title, browser, urls, density):
     rows, redraws = [], []
-    with opened(browser, urls[STOCK]) as (stock, _):
-        for name in (name for name in urls if name in TOOLS):
-            with opened(browser, urls[name], density) as (page, _):
-                at_rest(page)
-                baseline = stock.evaluate("timers.slide(12)")
-                slides = page.evaluate("timers.slide(40)")
-                pause = page.evaluate("timers.longestPause(90)") if slides else None
-                slider = page.evaluate("timers.slider()?.name")
-            with opened(browser, urls[name], density) as (page, _):
-                at_rest(page)
-                typed = page.evaluate("(all) => timers.type(all)", FORMULAS.get(name, []))
-            redraws += baseline
-            cells = (against(median(baseline), middle(times)) for times in (slides, typed))
-            rows.append((f"{name} ({slider})", *cells, time_of(pause)))
+    for name in (name for name in urls if name in TOOLS):
+        # One page at a time, since a browser slows down a window that is behind another.
+        with opened(browser, urls[STOCK]) as (stock, _):
+            baseline = stock.evaluate("timers.slide(12)")
+        with opened(browser, urls[name], density) as (page, _):
+            at_rest(page)
+            slides = page.evaluate("timers.slide(40)")
+            pause = page.evaluate("timers.longestPause(90)") if slides else None
+            slider = page.evaluate("timers.slider()?.name")
+        with opened(browser, urls[name], density) as (page, _):
+            at_rest(page)
+            typed = page.evaluate("(all) => timers.type(all)", FORMULAS.get(name, []))
+        redraws += baseline
+        cells = (against(median(baseline), middle(times)) for times in (slides, typed))
+        rows.append((f"{name} ({slider})", *cells, time_of(pause)))
     header = [
         "Page (slider)",
         "Slider to pixels",

@@ -18,9 +18,17 @@ window.timers = (() => {
     });
   }
 
-  async function settled() {
+  /** Whether the condition came true within about `seconds`. */
+  async function until(condition, seconds) {
+    const deadline = performance.now() + 1000 * seconds;
     do await sleep(30);
-    while (document.documentElement.dataset.state !== "ready");
+    while (!condition() && performance.now() < deadline);
+    return Boolean(condition());
+  }
+
+  async function settled() {
+    const { dataset } = document.documentElement;
+    if (!(await until(() => dataset.state === "ready", 60))) throw new Error("Never ready.");
   }
 
   /** From an action to the next frame. */
@@ -61,6 +69,7 @@ window.timers = (() => {
   return {
     settled,
     slider,
+    keptOffline: () => until(() => navigator.serviceWorker.controller, 20),
 
     async firstFrame() {
       const frame = await frameAfter(0);
