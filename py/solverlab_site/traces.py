@@ -1,12 +1,11 @@
 """Which files each page, example and feature opens. Traces are slow, so they are cached."""
 
-import ast
 import json
 import os
+import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache as remembered
 
 from solverlab_site import cache, node_python
 from solverlab_site.commands import report
@@ -77,16 +76,10 @@ def opened_by(
     return set(paths)
 
 
-@remembered
-def outside_imports(source: bytes) -> set[str]:
+def outside_imports(source: bytes) -> list[bytes]:
     """The modules that one of ours imports from other packages."""
-    names = set()
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom) and not node.level:
-            names.add(node.module or "")
-    return {name for name in names if name.partition(".")[0] != "solverlab"}
+    # Not by ast.parse, which in Python 3.11 fails now and then when threads call it together.
+    return re.findall(rb"(?m)^\s*(?:from|import) (?!solverlab)([\w.]+)", source)
 
 
 def by_tool(requests: list[str]) -> dict[str, list[str]]:
@@ -106,7 +99,7 @@ def trace(library: Library, own: Files, openings: list[str], examples: list[str]
     def sources(paths: list[str]) -> list[bytes]:
         return [own.get(path[:-1], b"") for path in paths if path.endswith(".pyc")]
 
-    def imports(paths: list[str]) -> list[str]:
+    def imports(paths: list[str]) -> list[bytes]:
         return sorted({name for source in sources(paths) for name in outside_imports(source)})
 
     def of_opening(requests: list[str]) -> set[str]:

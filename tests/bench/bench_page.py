@@ -20,6 +20,15 @@ ROUNDS = int(os.environ.get("SOLVERLAB_ROUNDS", "5"))
 SLOW_ROUNDS = min(ROUNDS, 3)
 TOOLS = ("minimize/", "solve/", "fit/", "differentiate/", "classify/")
 STOCK = "stock"
+RATE = "input[type=range][name=rate]"
+# The link that each tool is timed on, with one method, and the slider or point that is dragged.
+DRAGS = {
+    "minimize/": ("", RATE),
+    "solve/": ("#v=1&method=proportional", RATE),
+    "fit/": ("", ".handle"),
+    "differentiate/": ("", ".handle"),
+    "classify/": ("", RATE),
+}
 FORMULAS = {
     "minimize/": [
         "(x^2 + y - 11)^2 + (x + y^2 - 7)^2",
@@ -107,30 +116,34 @@ def middle(times):
     return median(times) if times else None
 
 
-def interactions(title, browser, urls, density):
-    rows, redraws = [], []
-    for name in (name for name in urls if name in TOOLS):
-        # One page at a time, since a browser slows down a window that is behind another.
-        with opened(browser, urls[STOCK]) as (stock, _):
-            baseline = stock.evaluate("timers.slide(12)")
-        with opened(browser, urls[name], density) as (page, _):
-            at_rest(page)
-            slides = page.evaluate("timers.slide(40)")
-            pause = page.evaluate("timers.longestPause(90)") if slides else None
-            slider = page.evaluate("timers.slider()?.name")
-        with opened(browser, urls[name], density) as (page, _):
-            at_rest(page)
-            typed = page.evaluate("(all) => timers.type(all)", FORMULAS.get(name, []))
-        redraws += baseline
-        cells = (against(median(baseline), middle(times)) for times in (slides, typed))
-        rows.append((f"{name} ({slider})", *cells, time_of(pause)))
-    header = [
-        "Page (slider)",
-        "Slider to pixels",
-        "New formula to figure",
-        "Longest pause in a drag",
+def stock_redraws(browser, urls):
+    with opened(browser, urls[STOCK]) as (stock, _):
+        return stock.evaluate("(selector) => timers.drag(selector, 15)", RATE)
+
+
+def input_times(browser, url, name, density):
+    fragment, dragged = DRAGS[name]
+    with opened(browser, url + fragment, density) as (page, _):
+        at_rest(page)
+        drags = page.evaluate("(selector) => timers.drag(selector, 60)", dragged)
+        pause = page.evaluate("(selector) => timers.longestPause(selector, 90)", dragged)
+        typed = page.evaluate("(all) => timers.type(all)", FORMULAS.get(name, []))
+    return middle(drags), middle(typed), pause
+
+
+def interactions(title, browser, urls):
+    # One page at a time, since a browser slows down a window that is behind another.
+    redraws, times = stock_redraws(browser, urls), {}
+    for density in (1, 2):
+        times |= {(n, density): input_times(browser, urls[n], n, density) for n in TOOLS}
+        redraws += stock_redraws(browser, urls)
+    stock = median(redraws)
+    rows = [
+        (name, density, against(stock, drag), against(stock, typed), time_of(pause))
+        for (name, density), (drag, typed, pause) in times.items()
     ]
-    print_table(title, header, [(STOCK, *[time_of(median(redraws))] * 2, "–"), *rows])
+    header = ["Page", "Density", "Drag to pixels", "New formula to pixels", "Longest pause"]
+    print_table(title, header, [(STOCK, 1, time_of(stock), time_of(stock), "–"), *rows])
 
 
 def moves(title, browser, urls):
@@ -152,7 +165,7 @@ def heap(title, browser, urls):
     sizes = []
     with opened(browser, urls["minimize/"], spy=True) as (page, _):
         for count in (100, 2000):
-            page.evaluate(f"timers.redraw({count})")
+            page.evaluate(f"timers.drag({RATE!r}, {count}, 0).then(() => {{}})")
             sizes.append(f"{page.evaluate('heapBytes()') / 1e6:.0f} MB")
     print_table(title, ["After 100 redraws", "After 2,000 more"], [sizes])
 
@@ -161,10 +174,8 @@ def measure(name, browser, site, stock):
     link = Link()
     with hosted(link, site, stock) as urls:
         cold_starts(f"{name}: cold start", browser, link, urls, ROUNDS)
-        for density in (1, 2):
-            interactions(f"{name}: input, pixel density {density}", browser, urls, density)
-        if len(urls) > 2:
-            moves(f"{name}: moving to another page, to its first live figure", browser, urls)
+        interactions(f"{name}: input", browser, urls)
+        moves(f"{name}: moving to another page, to its first live figure", browser, urls)
         heap(f"{name}: WebAssembly heap", browser, urls)
     if name.startswith("Chromium"):
         link = Link(bits_per_second=20e6, latency=0.04)

@@ -44,10 +44,6 @@ window.timers = (() => {
     input.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
-  const slider = () =>
-    visible("input[type=range][name=rate]") ??
-    visible("input[type=range][name]:not([name=player])");
-
   /** A function from 0, 1, 2... to positions near the slider's own, no two in a row alike. */
   function positions(input, count) {
     const [low, high, start] = [input.min, input.max, input.value].map(Number);
@@ -57,18 +53,21 @@ window.timers = (() => {
     return (i) => start + direction * step * ((i + 1) % (room + 1));
   }
 
-  async function timeEach(input, values) {
-    const times = [];
-    for (const value of values) {
-      await settled();
-      times.push(await time(() => enter(input, value)));
+  /** A function that makes move number 0, 1, 2... of a drag: of a slider, or of a point by keys. */
+  function mover(selector) {
+    const target = visible(selector);
+    if (target.type === "range") {
+      const at = positions(target, 60);
+      return (i) => enter(target, at(i));
     }
-    return times;
+    return (i) => {
+      const key = i % 10 < 5 ? "ArrowRight" : "ArrowLeft";
+      target.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    };
   }
 
   return {
     settled,
-    slider,
     keptOffline: () => until(() => navigator.serviceWorker.controller, 20),
 
     async firstFrame() {
@@ -79,39 +78,40 @@ window.timers = (() => {
       return { origin: performance.timeOrigin, frame, shown };
     },
 
-    slide(count) {
-      const input = slider();
-      if (!input) return [];
-      const at = positions(input, count);
-      return timeEach(
-        input,
-        Array.from({ length: count }, (_, i) => at(i)),
-      );
+    /** Each move comes `rest` after the frame of the one before. */
+    async drag(selector, count, rest = 30) {
+      const [move, times] = [mover(selector), []];
+      for (let i = 0; i < count; i++) {
+        times.push(await time(() => move(i)));
+        if (rest) await sleep(rest);
+      }
+      await settled();
+      return times;
     },
 
-    type: (formulas) => timeEach(visible(".formula-box input"), formulas),
+    async type(formulas) {
+      const times = [];
+      for (const formula of formulas) {
+        await settled();
+        times.push(await time(() => enter(visible(".formula-box input"), formula)));
+      }
+      return times;
+    },
 
-    /** Drag the slider at display rate. The answer is the longest wait of a 1 ms interval. */
-    async longestPause(count) {
-      const input = slider();
-      const at = positions(input, count);
+    /** Drag at display rate. The answer is the longest wait of a 1 ms interval. */
+    async longestPause(selector, count) {
+      const move = mover(selector);
       let [last, longest] = [performance.now(), 0];
       const interval = setInterval(() => {
         longest = Math.max(longest, performance.now() - last);
         last = performance.now();
       }, 1);
       for (let i = 0; i < count; i++) {
-        enter(input, at(i));
+        move(i);
         await sleep(16);
       }
       clearInterval(interval);
       return longest;
-    },
-
-    async redraw(count) {
-      const input = slider();
-      const at = positions(input, 60);
-      for (let i = 0; i < count; i++) await time(() => enter(input, at(i)));
     },
 
     async follow(url) {

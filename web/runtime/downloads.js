@@ -36,19 +36,17 @@ export class Downloads {
     /** @type {Uint8Array<ArrayBuffer>[]} */
     const chunks = [];
     let received = 0;
-    const counter = new TransformStream({
-      transform(chunk, controller) {
-        clearTimeout(timer);
-        timer = setTimeout(() => stall.abort(), STALL_MS);
-        chunks.push(chunk);
-        received += chunk.length;
-        onProgress(received);
-        controller.enqueue(chunk);
-      },
-    });
+    /** @param {Uint8Array<ArrayBuffer>} chunk */
+    const onChunk = (chunk) => {
+      clearTimeout(timer);
+      timer = setTimeout(() => stall.abort(), STALL_MS);
+      chunks.push(chunk);
+      received += chunk.length;
+      onProgress(received);
+    };
     try {
-      const body = await this.#request(name, AbortSignal.any([signal, stall.signal]));
-      const content = await gunzip(body.pipeThrough(counter));
+      const stop = AbortSignal.any([signal, stall.signal]);
+      const content = await gunzip(watched(await this.#request(name, stop), stop, onChunk));
       if (received !== size) throw new Error(CUT_SHORT);
       this.#kept.set(name, chunks);
       return content;
@@ -100,9 +98,16 @@ export class Downloads {
   async #request(name, signal) {
     const url = site().root + site().manifest.files[name].path;
     const cache = this.#suspect.has(name) ? "reload" : "default";
-    const response = await fetch(url, { signal, cache, priority: "low" }).catch(async () => {
-      throw new Error((await blockedByCors(url, signal)) ? NO_CORS : UNREACHABLE);
-    });
+    // Firefox reports an uncaught error when a body is aborted, so only the wait for one is.
+    const waiting = new AbortController();
+    const giveUp = () => waiting.abort();
+    signal.addEventListener("abort", giveUp);
+    if (signal.aborted) giveUp();
+    const response = await fetch(url, { signal: waiting.signal, cache, priority: "low" })
+      .catch(async () => {
+        throw new Error((await blockedByCors(url, signal)) ? NO_CORS : UNREACHABLE);
+      })
+      .finally(() => signal.removeEventListener("abort", giveUp));
     if (response.ok && response.body) return response.body;
     const advice = response.status === 404 ? " If the site was just updated, reload the page." : "";
     throw new Error(`Python could not be downloaded: the server said ${response.status}.${advice}`);
@@ -112,6 +117,27 @@ export class Downloads {
 /** @param {number[]} numbers */
 function sum(numbers) {
   return numbers.reduce((total, number) => total + number, 0);
+}
+
+/**
+ * The body, which simply ends early if it fails or is stopped. Unzipping it then says so.
+ * @param {ReadableStream<Uint8Array<ArrayBuffer>>} body
+ * @param {AbortSignal} stop
+ * @param {(chunk: Uint8Array<ArrayBuffer>) => void} onChunk
+ */
+function watched(body, stop, onChunk) {
+  const reader = body.getReader();
+  const cancel = () => reader.cancel().catch(() => {});
+  stop.addEventListener("abort", cancel);
+  return new ReadableStream({
+    cancel,
+    async pull(controller) {
+      const { value } = await reader.read().catch(() => ({ value: undefined }));
+      if (!value) return controller.close();
+      onChunk(value);
+      controller.enqueue(value);
+    },
+  });
 }
 
 /** @param {Uint8Array[]} chunks */

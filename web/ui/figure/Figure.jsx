@@ -51,49 +51,51 @@ export function Figure({ name, slot, standalone }) {
 
   return (
     <figure class={`figure ${slot}`} data-figure={name}>
-      {/* biome-ignore lint/a11y/noStaticElementInteractions: it relays its canvas's and handles' events */}
-      <div
-        class={`surface ${blank ? "blank" : ""} ${picture.taps ? "taps" : ""} ${viewKey ? "pans" : ""}`}
-        ref={surface}
-        style={
-          stills
-            ? undefined
-            : { aspectRatio: picture.size.join("/"), maxWidth: `${picture.size[0]}px` }
-        }
-        onPointerDown={(event) => blank || gestures.down(event)}
-        onPointerMove={(event) => gestures.move(event)}
-        onPointerUp={(event) => gestures.up(event)}
-        onPointerCancel={(event) => gestures.up(event)}
-        onKeyDown={(event) => gestures.key(event)}
-        onWheel={onWheel}
-      >
-        {stills && <Still stills={stills} theme={model.params.theme} />}
-        <canvas
-          ref={canvas}
-          role="img"
-          aria-label={blank ? "The figure has not been drawn yet." : picture.description}
-          tabIndex={viewKey ? 0 : undefined}
-        />
-        {!blank && <Handles picture={picture} />}
-      </div>
-      {viewKey && !blank && (
-        <div class="figure-tools" style={{ top: `${picture.box[1] + 6}px` }}>
-          {viewKey in model.params && (
-            <IconButton
-              icon="frame"
-              label="Reset the view"
-              onClick={() => {
-                gestures.end();
-                model.set({ [viewKey]: null });
-              }}
-            />
-          )}
-          {zooms && (
-            <IconButton icon="minus" label="Zoom out" onClick={() => gestures.zoom(1 / 1.6)} />
-          )}
-          {zooms && <IconButton icon="plus" label="Zoom in" onClick={() => gestures.zoom(1.6)} />}
+      <div class="framed">
+        {/* biome-ignore lint/a11y/noStaticElementInteractions: it relays its canvas's and handles' events */}
+        <div
+          class={`surface ${blank ? "blank" : ""} ${picture.taps ? "taps" : ""} ${viewKey ? "pans" : ""}`}
+          ref={surface}
+          style={
+            stills
+              ? undefined
+              : { aspectRatio: picture.size.join("/"), maxWidth: `${picture.size[0]}px` }
+          }
+          onPointerDown={(event) => blank || gestures.down(event)}
+          onPointerMove={(event) => gestures.move(event)}
+          onPointerUp={(event) => gestures.up(event)}
+          onPointerCancel={(event) => gestures.up(event)}
+          onKeyDown={(event) => gestures.key(event)}
+          onWheel={onWheel}
+        >
+          {stills && <Still stills={stills} theme={model.params.theme} />}
+          <canvas
+            ref={canvas}
+            role="img"
+            aria-label={blank ? "The figure has not been drawn yet." : picture.description}
+            tabIndex={viewKey ? 0 : undefined}
+          />
+          {!blank && <Handles picture={picture} />}
         </div>
-      )}
+        {viewKey && !blank && (
+          <div class="figure-tools">
+            {viewKey in model.params && (
+              <IconButton
+                icon="frame"
+                label="Reset the view"
+                onClick={() => {
+                  gestures.end();
+                  model.set({ [viewKey]: null });
+                }}
+              />
+            )}
+            {zooms && (
+              <IconButton icon="minus" label="Zoom out" onClick={() => gestures.zoom(1 / 1.6)} />
+            )}
+            {zooms && <IconButton icon="plus" label="Zoom in" onClick={() => gestures.zoom(1.6)} />}
+          </div>
+        )}
+      </div>
       {!blank && (picture.key.length > 0 || picture.hint) && (
         <figcaption>
           {picture.key.map((entry) => (
