@@ -62,13 +62,11 @@ def _placed(prebuilt: dict[str, Any], root: str) -> dict[str, Any]:
     return prebuilt | {"stills": stills}
 
 
-def write_pages(out: Path, assets: Assets, lessons: Path | None = None) -> None:
-    """Write every page."""
-    from solverlab_site.lessons import write_course
-
-    pages = Pages(out, assets)
-    openings = prebuild_all(assets, [Preset(name, {}, (NARROW, WIDE)) for name in catalog.NAMES])
+def write_tools(pages: Pages) -> None:
+    """Write each tool's own page."""
+    openings = prebuild_all(
+        pages.assets, [Preset(name, {}, (NARROW, WIDE)) for name in catalog.NAMES]
+    )
     wanted = [(f"{each.prebuilt['tool']}/", each.checked(), True) for each in openings]
     for name, view in zip(catalog.NAMES, pages.views(wanted), strict=True):
         pages.write(f"{name}/", "tool.html", [name], tool=catalog.tool(name), view=view)
-    write_course(pages, lessons)

@@ -5,7 +5,6 @@ import pickle
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +16,7 @@ from solverlab.tools import catalog
 from solverlab_site import cache
 from solverlab_site.assets import Assets
 from solverlab_site.commands import report
-from solverlab_site.paths import PACKAGE
+from solverlab_site.sources import tool_digest
 from solverlab_site.viewer import Viewer
 
 # The widths that the style sheet gives a tool's figures on a laptop, and on a phone.
@@ -52,8 +51,13 @@ class Result(NamedTuple):
 
 def prebuild_all(assets: Assets, presets: Sequence[Preset]) -> list[Result]:
     """Each preset's result: from the cache, or computed on every core."""
-    code = _code_digest(assets)
-    names = [f"views/{cache.digest(code, repr(preset))}" for preset in presets]
+    builder = cache.digest(
+        Path(__file__), Path(__file__).with_name("viewer.py"), assets.figure_font
+    )
+    names = [
+        f"views/{cache.digest(tool_digest(preset.tool), builder, repr(preset))}"
+        for preset in presets
+    ]
     missing = {
         name: preset
         for name, preset in zip(names, presets, strict=True)
@@ -65,12 +69,6 @@ def prebuild_all(assets: Assets, presets: Sequence[Preset]) -> list[Result]:
             for name, data in zip(missing, pool.map(_pickled, missing.values()), strict=True):
                 cache.file(name, partial(bytes, data))
     return [_publish(assets, pickle.loads((cache.root() / name).read_bytes())) for name in names]
-
-
-def _code_digest(assets: Assets) -> str:
-    sources = sorted(PACKAGE.rglob("*.py"))
-    builder = [Path(__file__), Path(__file__).with_name("viewer.py"), assets.figure_font]
-    return cache.digest(version("matplotlib"), version("numpy"), *sources, *builder)
 
 
 def _use_font(path: Path) -> None:

@@ -5,6 +5,8 @@ from tempfile import TemporaryDirectory
 
 from solverlab_site import bundles, cache, fonts, licenses, offline, publishing
 from solverlab_site.assets import Assets
+from solverlab_site.lessons import write_course
+from solverlab_site.pages import Pages, write_tools
 from solverlab_site.paths import WEB
 from solverlab_site.runtime import write_runtime
 
@@ -29,15 +31,15 @@ def write_scripts(assets: Assets) -> None:
 
 def build(out: Path, lessons: Path | None = None) -> None:
     """Write the site to `out`, which changes only once the build has succeeded."""
-    from solverlab_site.pages import write_pages
-
     with TemporaryDirectory() as scratch:
         built = Path(scratch)
         assets = Assets(built, {"offline": offline.NAME})
         write_runtime(assets)
         write_styles(assets)
         write_scripts(assets)
-        write_pages(built, assets, lessons)
+        pages = Pages(built, assets)
+        write_tools(pages)
+        write_course(pages, lessons)
         (built / ".nojekyll").touch()
         (built / "licenses.txt").write_text(licenses.text(), encoding="utf-8")
         offline.write_service_worker(built)

@@ -45,7 +45,7 @@ def set_exercise(figure: Figure, mistakes: Mistakes) -> Exercise:
             with mistakes.at(goal.label.place):
                 require(goal.condition, solved.known, "The solution misses this aim")
     figure.goal = write_goal(conditions, _kept(figure, exercise.solution))
-    if assess(figure.goal, figure.trial.page.facts, figure.trial.page.link.params)["met"]:
+    if assess(figure.goal, figure.trial.facts, figure.trial.link.params)["met"]:
         mistakes.add(goals[0].label.place, "The figure meets its aims before the reader begins.")
     return exercise
 
@@ -68,7 +68,7 @@ def _in_words(text: str) -> str:
 
 def _check_reach(figure: Figure, solution: dict[str, str]) -> None:
     """Whatever can be dragged has a control too, for readers with no mouse."""
-    link = figure.trial.page.link
+    link = figure.trial.link
     for key in solution:
         if key in link.parts and not link.offers(key, ""):
             raise InputError(f"The solution changes “{key}”, which the figure does not show.")
@@ -76,9 +76,9 @@ def _check_reach(figure: Figure, solution: dict[str, str]) -> None:
 
 def _kept(figure: Figure, solution: dict[str, str]) -> dict[str, str | None]:
     """The hidden keys, since a click on the figure could change the task into an easier one."""
-    page = figure.trial.page
-    free = {*_VIEWING, *solution, *(sheet.view_key for sheet in page.sheets.values())}
-    shown = {key for key in list(page.link.parts) if page.link.offers(key, "")}
-    settable = {*page.link.parts, *page.link.params, *(() if "data" in shown else ["edits"])}
+    link = figure.trial.link
+    free = {*_VIEWING, *solution, *figure.trial.view_keys}
+    shown = {key for key in list(link.parts) if link.offers(key, "")}
+    settable = {*link.parts, *link.params, *(() if "data" in shown else ["edits"])}
     hidden = (figure.trial.keys & settable) - free - shown
-    return {key: page.link.params.get(key) for key in sorted(hidden)}
+    return {key: link.params.get(key) for key in sorted(hidden)}

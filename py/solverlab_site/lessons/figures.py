@@ -28,8 +28,8 @@ class Figure:
     @property
     def layout(self) -> str:
         """A figure with nothing to put beside it keeps to the text's column."""
-        page = self.trial.page
-        wide = "side" in page.figures.values() or _has_controls(page.side.blocks)
+        view = self.trial.view
+        wide = "side" in dict(view["figures"]).values() or _has_controls(view["side"])
         return "beside" if wide else "column"
 
     @property
@@ -86,7 +86,7 @@ def check_key(key: str, run: Trial) -> None:
 
 
 def _check_parts(names: Iterable[str], run: Trial) -> None:
-    parts = {name for part in run.page.link.parts for name in (part, part.rpartition(".")[2])}
+    parts = {name for part in run.link.parts for name in (part, part.rpartition(".")[2])}
     for name in filter(None, names):
         if name not in parts | {_HEADLINE}:
             raise InputError(f"This figure has no part “{name}”. {choices(name, parts)}")
