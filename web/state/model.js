@@ -37,6 +37,8 @@ export class Model {
   /** @type {object | null} */ #newestJob = null;
   #downloads = 0;
   #restTimer = 0;
+  #nextFrame = 0;
+  #toldHeld = false;
 
   /** @param {Prebuilt} prebuilt @param {Runtime | null} runtime Null when prerendering. */
   constructor(prebuilt, runtime) {
@@ -269,7 +271,15 @@ export class Model {
     this.#notify();
   }
 
+  /** A drag brings several messages for each frame. Rendering for each would delay its pixels. */
   #notify() {
-    for (const listener of this.#listeners) listener();
+    const tell = () => {
+      cancelAnimationFrame(this.#nextFrame);
+      this.#nextFrame = 0;
+      this.#toldHeld = this.held;
+      for (const listener of this.#listeners) listener();
+    };
+    if (this.held && this.#toldHeld) this.#nextFrame ||= requestAnimationFrame(tell);
+    else tell();
   }
 }

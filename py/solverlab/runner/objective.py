@@ -111,8 +111,8 @@ class Objective:
             return np.full(shape, np.inf)
         except (ZeroDivisionError, ValueError):  # As math.log(-1) and 1/0 raise.
             return np.full(shape, np.nan)
-        signed: Array = self.sign * np.asarray(result, dtype=float).reshape(shape)
-        return signed
+        copied: Array = np.array(result, dtype=float).reshape(shape)
+        return copied if self.sign > 0 else -copied
 
 
 def differences(function: Callable[[Vector], Any], x: Vector, relative: float) -> Array:

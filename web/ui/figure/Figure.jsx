@@ -34,6 +34,10 @@ export function Figure({ name, slot, standalone }) {
     return () => void model.painters.delete(name);
   }, [model, name, known]);
 
+  // A table's points are many handles, and most drags move none of them.
+  const places = known ? JSON.stringify([picture.handles, picture.box, picture.size]) : "";
+  const handles = useMemo(() => known && <Handles picture={picture} />, [places]);
+
   if (!known) return null;
   const painted = model.pixels.has(name);
   const stills = painted || model.foreign ? undefined : model.prebuilt.stills[name];
@@ -75,7 +79,7 @@ export function Figure({ name, slot, standalone }) {
             aria-label={blank ? "The figure has not been drawn yet." : picture.description}
             tabIndex={viewKey ? 0 : undefined}
           />
-          {!blank && <Handles picture={picture} />}
+          {!blank && handles}
         </div>
         {viewKey && !blank && (
           <div class="figure-tools">
