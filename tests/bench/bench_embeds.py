@@ -43,14 +43,15 @@ def course(site):
 
 def measure(browser, url):
     page = browser.new_page(viewport={"width": 1280, "height": 900})
-    began = perf_counter()
+    page.wait_for_timeout(2000)  # Until the browser has finished starting.
+    empty, began = browser_megabytes(), perf_counter()
     page.goto(url)
     opened, waiting = perf_counter() - began, browser_megabytes()
     for frame in page.main_frame.child_frames[:2]:
         frame.get_by_role("button", name="Start").click()
         frame.locator(".verdict[data-outcome=converged]").wait_for()
         settle(frame)
-    return duration(opened), waiting, browser_megabytes()
+    return duration(opened), empty, waiting, browser_megabytes()
 
 
 def main():
@@ -61,5 +62,5 @@ def main():
             for name in browsers.NAMES:
                 with browsers.launch(playwright, name) as browser:
                     rows.append((name.title(), *measure(browser, url)))
-    header = ["Browser", "All ten loaded", "Whole browser, none live", "Two live"]
+    header = ["Browser", "All ten loaded", "Memory with a blank tab", "None live", "Two live"]
     print_table("Ten sandboxed embeds on one page", header, rows)
