@@ -77,9 +77,9 @@ def test_pointer_and_keyboard_move_the_start_and_the_view(bowl):
         left, right, *_ = map(float, link_state(bowl)["view"].split(","))
         return right - left
 
-    wide = width()
+    wide, address = width(), bowl.evaluate("location.hash")
     bowl.mouse.wheel(0, -120)
-    bowl.wait_for_function("(old) => location.hash !== old", arg=bowl.evaluate("location.hash"))
+    bowl.wait_for_function("(old) => location.hash !== old", arg=address)
     settle(bowl)
     assert width() < wide
 

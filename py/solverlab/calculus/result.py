@@ -156,7 +156,8 @@ def is_linear(function: Node) -> Work[bool]:
     low, middle, high = (
         height(*(t * (1 + k) ** 0.5 for k in range(len(letters)))) for t in (-1, 0.3, 1.6)
     )
-    if not abs(low + high - 2 * middle) <= 1e-6 * max(abs(low), abs(high), 1):
+    overflows = math.isinf(middle)  # A huge constant says nothing of the shape.
+    if not (overflows or abs(low + high - 2 * middle) <= 1e-6 * max(abs(low), abs(high), 1)):
         return False
     slopes: list[Node] = []
     for letter in letters:

@@ -130,3 +130,8 @@ def test_generated_answers():
             marked += 1
             assert result.check(f"{text(answer)} + 1e-5 x").correct is False, typed
     assert marked > 85
+
+
+@pytest.mark.parametrize(("function", "linear"), [("x + 9^9^9^9", True), ("x^2 + 9^9^9^9", False)])
+def test_a_constant_that_overflows_does_not_change_the_shape(function, linear):
+    assert sl.differentiate(function).linear is linear
