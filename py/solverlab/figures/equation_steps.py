@@ -12,26 +12,10 @@ _ARC = np.append(np.linspace(0, np.pi, 13), np.nan)
 _BAR_SPACING = 7
 
 
-def draw_segments(
-    pen: Pen,
-    starts: tuple[Floats, Floats],
-    ends: tuple[Floats, Floats],
-    color: Color,
-    *,
-    width: float = 1.5,
-    dashed: bool = False,
-    alpha: float = 1,
-) -> None:
-    """A separate line from each start to its end."""
-    gaps = np.full(len(starts[0]), np.nan)
-    x, y = (np.column_stack([a, b, gaps]).ravel() for a, b in zip(starts, ends, strict=True))
-    pen.line(x, y, color, width=width, dashed=dashed, alpha=alpha)
-
-
 def draw_risers(pen: Pen, guesses: Floats, errors: Floats, color: Color) -> None:
     """Each guess's error, as a dashed line from the axis to the curve."""
     on_axis = (guesses, np.zeros(len(guesses)))
-    draw_segments(pen, on_axis, (guesses, errors), color, width=1, dashed=True, alpha=0.7)
+    pen.segments(on_axis, (guesses, errors), color, dashed=True, alpha=0.7)
 
 
 def draw_hops(pen: Pen, guesses: Floats, color: Color, alpha: float) -> None:
@@ -57,7 +41,7 @@ def draw_rows(pen: Pen, brackets: Sequence[tuple[float, float]], color: Color) -
     lows, highs = np.array(brackets).T
     drops = (1 + np.arange(len(brackets))) * _BAR_SPACING / pen.box.height
     heights = pen.window.y.high - drops * pen.window.y.size
-    draw_segments(pen, (lows, heights), (highs, heights), color, width=3, alpha=0.85)
+    pen.segments((lows, heights), (highs, heights), color, width=3, alpha=0.85)
 
 
 def draw_cobweb(pen: Pen, guesses: Floats, color: Color, alpha: float) -> None:

@@ -26,21 +26,12 @@ def _draw_crowd(pen: Pen, x: Floats, y: Floats, color: Color) -> None:
     pen.dots(x, y, color, size=4 if len(x) < 3000 else 2, alpha=0.55 if len(x) < 3000 else 0.16)
 
 
-def draw_segments(
-    pen: Pen, x: Floats, low: Floats, high: Floats, color: Color, *, alpha: float = 1
-) -> None:
-    """An upright segment at each x."""
-    gaps = np.full(len(x), np.nan)
-    ys = np.column_stack([low, high, gaps]).ravel()
-    pen.line(np.repeat(x, 3), ys, color, width=1, alpha=alpha)
-
-
 def draw_error_bars(pen: Pen, x: Floats, y: Floats, spread: Floats) -> None:
     """A bar of one uncertainty above and below each point, unless there are too many to read."""
     if len(x) > _MOST_BARS:
         return
     low, high = _in_view(pen, y - spread), _in_view(pen, y + spread)
-    draw_segments(pen, x, low, high, "muted")
+    pen.segments((x, low), (x, high), "muted")
     if len(x) <= _MANY:
         reach = _CAP / pen.box.width
         ends = [
@@ -79,7 +70,7 @@ def draw_squares(pen: Pen, x: Floats, y: Floats, fitted: Floats, color: Color) -
     across = x - side if rising else x + side
     xs, ys = np.column_stack([x, x, across, across]), np.column_stack([fitted, y, y, fitted])
     pen.tiles(xs, ys, (pen.theme.color(color), 0.13), width=0)
-    draw_segments(pen, x, fitted, y, color, alpha=0.8)
+    pen.segments((x, fitted), (x, y), color, alpha=0.8)
 
 
 def _in_view(pen: Pen, y: Floats) -> Floats:

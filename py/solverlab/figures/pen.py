@@ -42,13 +42,28 @@ class Pen:
         dashed: bool = False,
         alpha: float = 1,
     ) -> None:
-        """A line through the points, with a gap at each nan: one call can draw many segments."""
+        """A line through the points, with a gap at each nan."""
         u, v = self.fractions(x, y, _FAR_FOR_LINES)
         pulled = np.maximum(np.abs(u), np.abs(v)) > 0.99 * _FAR_FOR_LINES
         if np.count_nonzero(pulled) > 1:  # Between two pulled points, a line would be off course.
             gaps = np.flatnonzero(pulled[1:] & pulled[:-1]) + 1
             u, v = np.insert(u, gaps, np.nan), np.insert(v, gaps, np.nan)
         self.marks.append((Stroke(color, width, dashed, alpha), (u, v)))
+
+    def segments(
+        self,
+        starts: tuple[Floats, Floats],
+        ends: tuple[Floats, Floats],
+        color: Color,
+        *,
+        width: float = 1,
+        dashed: bool = False,
+        alpha: float = 1,
+    ) -> None:
+        """A separate line from each start to its end."""
+        gaps = np.full(len(starts[0]), np.nan)
+        x, y = (np.column_stack([a, b, gaps]).ravel() for a, b in zip(starts, ends, strict=True))
+        self.line(x, y, color, width=width, dashed=dashed, alpha=alpha)
 
     def dots(
         self,

@@ -138,7 +138,7 @@ class Plots:
         if fit.weighted:
             fitted.draw_error_bars(sheet, x, residuals, spread)
         elif len(x) <= 150:
-            fitted.draw_segments(sheet, x, np.zeros(len(x)), residuals, "faint")
+            sheet.segments((x, np.zeros(len(x))), (x, residuals), "faint")
         fitted.draw_points(sheet, x, residuals)
         sheet.description = (
             f"Residuals from {short(residuals.min(), 3)} to {short(residuals.max(), 3)}."

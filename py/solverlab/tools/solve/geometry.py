@@ -162,7 +162,7 @@ def _lines(sheet: Sheet, steps: Steps) -> None:
         reach = 0.06 * across.size if steps.now is None and slopes.all() else across.size
         ends += [[-reach], [reach]] / np.hypot(1, slopes * across.size / sheet.window.y.size)
         left, right = ((end, y + slopes * (end - x)) for end in ends)
-        draw.draw_segments(sheet, left, right, steps.color)
+        sheet.segments(left, right, steps.color, width=1.5)
     sheet.dots(zeros, np.zeros(len(zeros)), steps.color, size=6)
     _draw_points(sheet, steps, most)
     a = square(steps.scene)
