@@ -20,7 +20,7 @@ export function keepingMath(markup, render) {
 }
 
 /** @param {string} latex @param {boolean} large @returns {string} HTML that KaTeX has escaped. */
-export function typeset(latex, large) {
+function typeset(latex, large) {
   const shown = latex.length > LONGEST ? String.raw`\text{(too long to typeset)}` : latex;
   const source = large ? `\\displaystyle ${shown}` : shown;
   try {

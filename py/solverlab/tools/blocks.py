@@ -50,11 +50,6 @@ def display(*lines: str) -> Block:
     return {"kind": "display", "lines": lines}
 
 
-def numbered(items: Iterable[Sequence[Block]]) -> Block:
-    """A numbered list, such as the steps of a derivation."""
-    return {"kind": "numbered", "items": list(items)}
-
-
 def code(source: str, title: str = "") -> Block:
     """Python source, highlighted, with a button that copies it."""
     return {"kind": "code", "source": source, "title": title}

@@ -37,15 +37,6 @@ const KINDS = {
       ))}
     </div>
   ),
-  numbered: ({ block }) => (
-    <ol class="numbered">
-      {block.items.map((/** @type {Block[]} */ item) => (
-        <li>
-          <Blocks blocks={item} />
-        </li>
-      ))}
-    </ol>
-  ),
   verdict: ({ block }) => (
     <p class="verdict" role="status" data-outcome={block.outcome}>
       <Spans spans={block.spans} />
