@@ -10,6 +10,7 @@ import numpy as np
 from solverlab.answers.minimize.result import Kind
 from solverlab.errors import InputError
 from solverlab.formula import derivative as exact
+from solverlab.formula.functions import FUNCTIONS
 from solverlab.formula.numeric import array_function, scalar_function
 from solverlab.formula.tree import Node, neg, walk
 from solverlab.methods.base import Array, Vector
@@ -19,7 +20,6 @@ from solverlab.work import finish
 EPSILON = math.ulp(1.0)
 _SMOOTH = {"number", "constant", "name", "add", "mul", "neg", "div", "exp", "ln", "log10", "log2"}
 _SMOOTH |= {"sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh", "sigmoid", "erf"}
-_BREAKING = {"floor", "ceil", "round", "sign", "ln", "log10", "log2", "tan", "cot", "sec", "csc"}
 _UNDERFLOW = 1e-290
 
 
@@ -226,7 +226,10 @@ def _may_break(node: Node) -> bool:
     if node.op in {"div", "pow"}:
         last = node.args[1]
         return last.op != "number" or (node.op == "pow" and last.value < 0)
-    return node.op in _BREAKING
+    function = FUNCTIONS.get(node.op)
+    if function is None:
+        return False
+    return function.shape in {"steps", "reciprocal", "branches"} or function.domain.open
 
 
 def _is_smooth(node: Node) -> bool:

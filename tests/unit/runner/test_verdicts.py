@@ -253,7 +253,8 @@ def test_a_pole_behind_cancellation_is_no_minimum(method):
 
 @pytest.mark.parametrize("method", ["gradient-descent", "bfgs", "newton", "nelder-mead"])
 @pytest.mark.parametrize(
-    "formula", ["x^2 + sign x", "-sin(x)/x", "1/(1 - cos x - x^2/2)", "e^(-1/x)"]
+    "formula",
+    ["x^2 + sign x", "-sin(x)/x", "x coth x", "1/(1 - cos x - x^2/2)", "e^(-1/x)"],
 )
 def test_a_least_value_that_is_never_taken_is_no_minimum(method, formula):
     rate = {"rate": 0.3} if method == "gradient-descent" else {}
