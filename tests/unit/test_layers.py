@@ -6,7 +6,7 @@ from pathlib import Path
 import solverlab
 
 PACKAGE = Path(solverlab.__file__).parent
-BASE = {"errors", "notation", "outcomes", "sameness", "settings", "work"}
+BASE = {"errors", "floats", "notation", "outcomes", "sameness", "settings", "work"}
 MAY_IMPORT = {
     "formula": set(),
     "figures": set(),

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from solverlab.methods.base import Array
+from solverlab.floats import Array
 
 
 class Dice:

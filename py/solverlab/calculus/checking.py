@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solverlab.floats import Array
 from solverlab.formula.interval import interval_function
 from solverlab.formula.interval_arithmetic import Flags
-from solverlab.formula.numeric import Array, scalar_function
+from solverlab.formula.numeric import scalar_function
 from solverlab.formula.tree import Node, names, walk
 
 _POINTS_A_KIND = 160

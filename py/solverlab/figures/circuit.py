@@ -8,7 +8,7 @@ import numpy as np
 from solverlab.figures.layers import Layers, Spot
 from solverlab.figures.pen import Pen
 from solverlab.figures.theme import Color
-from solverlab.figures.window import Floats
+from solverlab.floats import Array
 
 _CARD_HEIGHT = 30
 _LETTER_WIDTH = 7.0
@@ -64,7 +64,7 @@ def _pitch(room: float, least: float) -> float:
     return min(max(room, least), 1.7 * least)
 
 
-def wire(plan: Plan, source: int, target: int) -> tuple[Floats, Floats]:
+def wire(plan: Plan, source: int, target: int) -> tuple[Array, Array]:
     """A smooth curve from one card to another, with a gap at its end."""
     points = np.array([plan.at(spot) for spot in plan.layers.wires[source, target]])
     if not plan.upright:

@@ -6,19 +6,19 @@ import numpy as np
 
 from solverlab.figures.pen import Pen
 from solverlab.figures.theme import Color
-from solverlab.figures.window import Floats
+from solverlab.floats import Array
 
 _ARC = np.append(np.linspace(0, np.pi, 13), np.nan)
 _BAR_SPACING = 7
 
 
-def draw_risers(pen: Pen, guesses: Floats, errors: Floats, color: Color) -> None:
+def draw_risers(pen: Pen, guesses: Array, errors: Array, color: Color) -> None:
     """Each guess's error, as a dashed line from the axis to the curve."""
     on_axis = (guesses, np.zeros(len(guesses)))
     pen.segments(on_axis, (guesses, errors), color, dashed=True, alpha=0.7)
 
 
-def draw_hops(pen: Pen, guesses: Floats, color: Color, alpha: float) -> None:
+def draw_hops(pen: Pen, guesses: Array, color: Color, alpha: float) -> None:
     """Each move as an arc along the axis: above it going up, and below it coming back."""
     middles, radii = (guesses[1:] + guesses[:-1]) / 2, (guesses[1:] - guesses[:-1]) / 2
     pixels = np.clip(radii / pen.window.x.size * pen.box.width, -34, 34)
@@ -44,7 +44,7 @@ def draw_rows(pen: Pen, brackets: Sequence[tuple[float, float]], color: Color) -
     pen.segments((lows, heights), (highs, heights), color, width=3, alpha=0.85)
 
 
-def draw_cobweb(pen: Pen, guesses: Floats, color: Color, alpha: float) -> None:
+def draw_cobweb(pen: Pen, guesses: Array, color: Color, alpha: float) -> None:
     """From the diagonal up to the next guess, across to the diagonal again, and so on."""
     doubled = np.repeat(guesses, 2)
     pen.line(doubled[:-1], doubled[1:], color, width=1.5 if len(guesses) < 60 else 0.8, alpha=alpha)

@@ -5,7 +5,7 @@ import numpy as np
 from solverlab.figures.pen import Pen
 from solverlab.figures.sheet import Sheet
 from solverlab.figures.theme import Color
-from solverlab.figures.window import Floats
+from solverlab.floats import Array
 
 _MANY = 300
 _MOST_BARS = 2000
@@ -13,7 +13,7 @@ _CAP = 3  # Pixels to each side of an error bar.
 
 
 def draw_points(
-    sheet: Sheet, x: Floats, y: Floats, color: Color = "ink", *, hollow: bool = False
+    sheet: Sheet, x: Array, y: Array, color: Color = "ink", *, hollow: bool = False
 ) -> None:
     """Data points, the smaller the more there are."""
     if len(x) > _MANY:  # Too many to drag, so worth keeping as pixels.
@@ -22,11 +22,11 @@ def draw_points(
         sheet.dots(x, y, color, size=8 if len(x) <= 80 else 5.5, hollow=hollow)
 
 
-def _draw_crowd(pen: Pen, x: Floats, y: Floats, color: Color) -> None:
+def _draw_crowd(pen: Pen, x: Array, y: Array, color: Color) -> None:
     pen.dots(x, y, color, size=4 if len(x) < 3000 else 2, alpha=0.55 if len(x) < 3000 else 0.16)
 
 
-def draw_error_bars(pen: Pen, x: Floats, y: Floats, spread: Floats) -> None:
+def draw_error_bars(pen: Pen, x: Array, y: Array, spread: Array) -> None:
     """A bar of one uncertainty above and below each point, unless there are too many to read."""
     if len(x) > _MOST_BARS:
         return
@@ -42,7 +42,7 @@ def draw_error_bars(pen: Pen, x: Floats, y: Floats, spread: Floats) -> None:
 
 
 def draw_fitted(
-    pen: Pen, x: Floats, y: Floats, color: Color = "accent", *, dashed: bool = False
+    pen: Pen, x: Array, y: Array, color: Color = "accent", *, dashed: bool = False
 ) -> None:
     """A curve, with a gap at each pole, where it leaps against its course on both sides."""
     with np.errstate(all="ignore"):
@@ -53,7 +53,7 @@ def draw_fitted(
     pen.line(x, y, color, width=2.25, dashed=dashed)
 
 
-def draw_band(pen: Pen, x: Floats, low: Floats, high: Floats) -> None:
+def draw_band(pen: Pen, x: Array, low: Array, high: Array) -> None:
     """The area between two curves. It has a gap where they are undefined."""
     known = np.isfinite(low) & np.isfinite(high)
     for run in np.split(np.arange(len(x)), np.flatnonzero(np.diff(known)) + 1):
@@ -62,7 +62,7 @@ def draw_band(pen: Pen, x: Floats, low: Floats, high: Floats) -> None:
             pen.fill(np.concatenate([x[run], x[run[::-1]]]), edge, "accent", alpha=0.16)
 
 
-def draw_squares(pen: Pen, x: Floats, y: Floats, fitted: Floats, color: Color) -> None:
+def draw_squares(pen: Pen, x: Array, y: Array, fitted: Array, color: Color) -> None:
     """A square on each residual, on the side away from the line, so its area shows the error."""
     span = pen.window
     side = (y - fitted) * (pen.box.height / span.y.size) * (span.x.size / pen.box.width)
@@ -73,6 +73,6 @@ def draw_squares(pen: Pen, x: Floats, y: Floats, fitted: Floats, color: Color) -
     pen.segments((x, fitted), (x, y), color, alpha=0.8)
 
 
-def _in_view(pen: Pen, y: Floats) -> Floats:
+def _in_view(pen: Pen, y: Array) -> Array:
     """Values held to a few figure heights out, which also gives those below a log axis a place."""
     return np.asarray(np.clip(y, pen.window.y.at(-5), pen.window.y.at(6)))

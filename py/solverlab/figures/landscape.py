@@ -6,18 +6,18 @@ from matplotlib.colors import to_rgba
 from solverlab.figures.pen import Pen
 from solverlab.figures.sheet import Backdrop
 from solverlab.figures.theme import POINTS_PER_PIXEL, Color, Theme
-from solverlab.figures.window import Floats
+from solverlab.floats import Array
 
 BANDS = 14
 
 
-def shades(theme: Theme, heights: Floats) -> Floats:
+def shades(theme: Theme, heights: Array) -> Array:
     """RGBA colors for heights from 0, the lowest ground, to 1."""
     low, high = np.array(to_rgba(theme.low)), np.array(to_rgba(theme.high))
     return np.asarray(low + np.multiply.outer(heights**0.75, high - low))
 
 
-def draw_contours(backdrop: Backdrop, values: Floats) -> None:
+def draw_contours(backdrop: Backdrop, values: Array) -> None:
     """Filled contours of values on an even grid over the window, with a row for each y.
 
     Contours follow the order of the values and not their size, so that a narrow valley shows as
@@ -36,7 +36,7 @@ def draw_contours(backdrop: Backdrop, values: Floats) -> None:
     bands.set_linewidth(0.7 * POINTS_PER_PIXEL)
 
 
-def draw_contour_lines(backdrop: Backdrop, values: Floats) -> None:
+def draw_contour_lines(backdrop: Backdrop, values: Array) -> None:
     """The same contours as faint lines, to go over other colors."""
     if (graded := _graded(values)) is not None:
         backdrop.axes.contour(
@@ -49,7 +49,7 @@ def draw_contour_lines(backdrop: Backdrop, values: Floats) -> None:
         )
 
 
-def _graded(values: Floats) -> tuple[Floats, Floats, Floats, Floats] | None:
+def _graded(values: Array) -> tuple[Array, Array, Array, Array] | None:
     """The grid, heights and levels to contour, or None if the function has no value in view."""
     finite = values[np.isfinite(values)]
     if not finite.size:
@@ -66,7 +66,7 @@ def _graded(values: Floats) -> tuple[Floats, Floats, Floats, Floats] | None:
     return np.linspace(0, 1, columns), np.linspace(0, 1, rows), heights, levels
 
 
-def draw_curve(pen: Pen, x: Floats, y: Floats, color: Color = "ink") -> None:
+def draw_curve(pen: Pen, x: Array, y: Array, color: Color = "ink") -> None:
     """A function's curve over a line at zero. A nan in `y` leaves a gap."""
     pen.level(0)
     pen.line(x, y, color, width=2.2)

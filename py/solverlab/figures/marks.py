@@ -14,7 +14,7 @@ from matplotlib.patches import Polygon
 from matplotlib.text import Text
 
 from solverlab.figures.theme import POINTS_PER_PIXEL, TYPE_SIZE, Color, Theme, marker
-from solverlab.figures.window import Floats
+from solverlab.floats import Array
 
 
 class Stroke(NamedTuple):
@@ -141,7 +141,7 @@ class Label(NamedTuple):
 Style = Stroke | Dots | Fill | Tiles | Label
 
 
-def arrow_outline(tail: Floats, tip: Floats, width: float) -> Floats | None:
+def arrow_outline(tail: Array, tip: Array, width: float) -> Array | None:
     """The corners of an arrow between two pixels, or None if it is too short to see."""
     length = float(np.hypot(*(tip - tail)))
     if not length > 2:

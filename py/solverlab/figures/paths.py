@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from solverlab.figures.pen import Pen
-from solverlab.figures.window import Floats, Span
+from solverlab.figures.window import Span
+from solverlab.floats import Array
 
 # Each step gets a dot where it is this many pixels from the one before.
 _DOT_SPACING = 5
@@ -18,8 +19,8 @@ _MOST_SEGMENTS = 1500
 class Track(NamedTuple):
     """A run's points on a figure, in its method's color and marker."""
 
-    x: Floats
-    y: Floats
+    x: Array
+    y: Array
     color: int
     marker: int
 
@@ -43,7 +44,7 @@ def draw_track(pen: Pen, track: Track, step: int | None, *, width: float = 2) ->
     pen.dots(track.x[reached], track.y[reached], track.color, size=11, shape=track.marker)
 
 
-def _thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+def _thinned(x: Array, y: Array) -> tuple[Array, Array]:
     """Of a very long run: all the early steps, where most happens, and a sample of the rest."""
     if len(x) <= _MOST_SEGMENTS:
         return x, y
@@ -62,7 +63,7 @@ def step_span(last: float) -> Span:
     return Span(-0.025 * top, 1.025 * top)
 
 
-def value_span(series: Sequence[Floats], *, log: bool | None = None) -> Span:
+def value_span(series: Sequence[Array], *, log: bool | None = None) -> Span:
     """A range for these values: logarithmic if they are positive and cover decades.
 
     A run that blows up leaves the figure, unless there is nothing else to see.

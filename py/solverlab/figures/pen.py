@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from solverlab.figures.frame import Box
 from solverlab.figures.marks import Dots, Fill, Label, Stroke, Style, Tiles, arrow_outline
 from solverlab.figures.theme import Color, Theme
-from solverlab.figures.window import UNIT, Floats
+from solverlab.figures.window import UNIT
+from solverlab.floats import Array
 
 # A runaway point is pulled in to this many widths of the figure. Agg overflows on a shape that
 # reaches further. It clips a line first, in floats, which hold out for longer.
@@ -25,7 +26,7 @@ class Pen:
         self.box = Box(0, 0, 1, 1)
         self.marks: list[tuple[Style, Any]] = []
 
-    def fractions(self, x: ArrayLike, y: ArrayLike, far: float = _FAR) -> tuple[Floats, Floats]:
+    def fractions(self, x: ArrayLike, y: ArrayLike, far: float = _FAR) -> tuple[Array, Array]:
         """Points as fractions of the plotting area, from its bottom left corner."""
         with np.errstate(all="ignore"):
             u, v = self.window.x.fraction(x), self.window.y.fraction(y)
@@ -52,8 +53,8 @@ class Pen:
 
     def segments(
         self,
-        starts: tuple[Floats, Floats],
-        ends: tuple[Floats, Floats],
+        starts: tuple[Array, Array],
+        ends: tuple[Array, Array],
         color: Color,
         *,
         width: float = 1,

@@ -11,7 +11,7 @@ from contourpy import FillType, LineType, contour_generator
 
 from solverlab.figures.pen import Pen
 from solverlab.figures.theme import Color
-from solverlab.figures.window import Floats
+from solverlab.floats import Array
 
 _GRID_PIXELS = 9
 # A band begins at each of these probabilities, and is shaded this strongly.
@@ -30,7 +30,7 @@ def _mixed(under: str, over: str, share: float) -> str:
 class Field:
     """A score, the logarithm of the odds for the second class, sampled over a figure."""
 
-    def __init__(self, pen: Pen, score: Callable[[Floats, Floats], Any]) -> None:
+    def __init__(self, pen: Pen, score: Callable[[Array, Array], Any]) -> None:
         self.pen = pen
         x = pen.window.x.grid(round(pen.box.width / _GRID_PIXELS))
         y = pen.window.y.grid(round(pen.box.height / _GRID_PIXELS))
@@ -54,7 +54,7 @@ class Field:
                     tint = _mixed(theme.surface, theme.color(color), shade) if opaque else color
                     self.pen.fill(outline[:, 0], outline[:, 1], tint, alpha=1 if opaque else shade)
 
-    def _rings(self, low: float, high: float) -> Iterator[Floats]:
+    def _rings(self, low: float, high: float) -> Iterator[Array]:
         filled: Any = self._contours.filled(low, high)
         for points, offsets in zip(*filled, strict=True):
             yield from (points[start:end] for start, end in pairwise(offsets.tolist()))

@@ -5,16 +5,16 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from solverlab.figures.window import Floats
+from solverlab.floats import Array
 
 _CLOSER = np.linspace(0, 1, 17)
 
 
 def sampled(
-    x: Floats,
-    values: Callable[[Floats], Floats],
-    is_smooth: Callable[[Floats, Floats], NDArray[np.bool_]],
-) -> tuple[Floats, Floats]:
+    x: Array,
+    values: Callable[[Array], Array],
+    is_smooth: Callable[[Array, Array], NDArray[np.bool_]],
+) -> tuple[Array, Array]:
     """The curve at x, with nan between any two points that `is_smooth(lows, highs)` cannot join."""
     rough, y = np.flatnonzero(~is_smooth(x[:-1], x[1:])), values(x)
     rough = rough[np.isfinite(y[rough]) | np.isfinite(y[rough + 1])]

@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike
 from solverlab.figures.frame import Box, ticks
 from solverlab.figures.pen import Pen
 from solverlab.figures.theme import DARK, Color
-from solverlab.figures.window import Floats, Window
+from solverlab.figures.window import Window
+from solverlab.floats import Array
 
 _TALL = 0.55  # The landscape's height, beside a width of 1.
 _LIGHT_RAMP = ("#6f9fdc", "#9fc2ec", "#cfe2f8", "#eaf3ff")
@@ -29,7 +30,7 @@ class Camera(NamedTuple):
     box: Box
 
     @property
-    def axes(self) -> Floats:
+    def axes(self) -> Array:
         """The directions right, up and toward the eye."""
         turn, tilt = math.radians(self.around), math.radians(self.above)
         right = (-math.sin(turn), math.cos(turn), 0)
@@ -37,7 +38,7 @@ class Camera(NamedTuple):
         up = (-math.cos(turn) * math.sin(tilt), -math.sin(turn) * math.sin(tilt), math.cos(tilt))
         return np.array([right, up, toward])
 
-    def project(self, u: ArrayLike, v: ArrayLike, height: ArrayLike) -> Floats:
+    def project(self, u: ArrayLike, v: ArrayLike, height: ArrayLike) -> Array:
         """Points of the cube as three arrays: across and up the figure, and how near."""
         points = (np.stack(np.broadcast_arrays(u, v, height), axis=-1) - 0.5) * (1, 1, _TALL)
         across, up, near = np.moveaxis(points @ self.axes.T, -1, 0)
@@ -50,7 +51,7 @@ class Camera(NamedTuple):
 
 
 def draw_surface(
-    pen: Pen, camera: Camera, heights: Floats, window: Window, labels: tuple[str, str]
+    pen: Pen, camera: Camera, heights: Array, window: Window, labels: tuple[str, str]
 ) -> None:
     """The landscape over its floor. `heights` run from 0 to 1, with a row for each y."""
     _draw_floor(pen, camera, window, labels)
@@ -70,7 +71,7 @@ def draw_surface(
     pen.tiles(across[order], up[order], colors.clip(0, 1), edge=mesh, width=0.6)
 
 
-def _corners(grid: Floats) -> Floats:
+def _corners(grid: Array) -> Array:
     """A row for each cell of a grid, with its four corners in turn."""
     corners = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
     return np.stack(corners, axis=-1).reshape(-1, 4)
@@ -91,7 +92,7 @@ def _draw_floor(pen: Pen, camera: Camera, window: Window, labels: tuple[str, str
             pen.label(across, up, word, color)
 
 
-def draw_trail(pen: Pen, camera: Camera, heights: Floats, trail: Floats, color: Color) -> None:
+def draw_trail(pen: Pen, camera: Camera, heights: Array, trail: Array, color: Color) -> None:
     """A path of points in the cube (rows u, v, height), faint where the landscape hides it."""
     toward = camera.axes[2] / (1, 1, _TALL)
     sight = trail[:, :, None] + toward[:, None, None] * np.linspace(0.05, 1.2, 24)

@@ -4,9 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats = NDArray[np.float64]
+from solverlab.floats import Array
 
 # Past these, the difference of two limits overflows, or ticks run out of digits.
 LARGEST = 1e300
@@ -45,7 +45,7 @@ class Span(NamedTuple):
         fits = largest <= LARGEST and self.size > max(FINEST * largest, 0.1 / LARGEST)
         return fits and (self.low > 0 or not self.log)
 
-    def fraction(self, values: ArrayLike) -> Floats:
+    def fraction(self, values: ArrayLike) -> Array:
         """Where the values fall: 0 at the low end and 1 at the high end."""
         array = np.asarray(values, dtype=float)
         if self.log:
@@ -70,7 +70,7 @@ class Span(NamedTuple):
         """The range between two fractions of this one."""
         return Span(self.at(start), self.at(end), self.log)
 
-    def grid(self, count: int) -> Floats:
+    def grid(self, count: int) -> Array:
         """Evenly spaced values from end to end."""
         spread = np.geomspace if self.log else np.linspace
         return np.asarray(spread(self.low, self.high, count), dtype=float)

@@ -11,13 +11,11 @@ from functools import cache, lru_cache
 from typing import Any, overload
 
 import numpy as np
-from numpy.typing import NDArray
 
+from solverlab.floats import Array
 from solverlab.formula import powers
 from solverlab.formula.functions import FUNCTIONS, divide
 from solverlab.formula.tree import E, Node, walk
-
-Array = NDArray[np.float64]
 
 _MOST_INLINED = 24  # Python's compiler recurses, so each statement is kept small.
 _MULTIPLIED = {2: "({0}*{0})", 3: "({0}*{0}*{0})", 4: "({0}*{0}*({0}*{0}))"}

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from solverlab.errors import InputError
+from solverlab.floats import Array
 from solverlab.notation import listing
 from solverlab.settings import Number, Setting
 
-Array: TypeAlias = NDArray[np.float64]
 Vector: TypeAlias = Array
 Function: TypeAlias = Callable[[Vector], float]
 Gradient: TypeAlias = Callable[[Vector], Vector]

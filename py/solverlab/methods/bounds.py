@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from solverlab.methods.base import Array, Vector
+from solverlab.floats import Array
+from solverlab.methods.base import Vector
 
 
 class Bounds:

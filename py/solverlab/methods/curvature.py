@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from solverlab.methods.base import Array, Function, Gradient, Hessian, Step, Vector
+from solverlab.floats import Array
+from solverlab.methods.base import Function, Gradient, Hessian, Step, Vector
 from solverlab.methods.bounds import Bounds
 
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from solverlab.floats import Array
 from solverlab.formula.typeset import name_latex
-from solverlab.methods.base import Array, Moment, Vector
+from solverlab.methods.base import Moment, Vector
 from solverlab.methods.descent import EPSILON
 from solverlab.notation import tex
 

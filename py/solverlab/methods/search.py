@@ -5,7 +5,8 @@ from itertools import product
 
 import numpy as np
 
-from solverlab.methods.base import Array, Function, Step, Vector
+from solverlab.floats import Array
+from solverlab.methods.base import Function, Step, Vector
 from solverlab.methods.bounds import Bounds
 
 

@@ -7,7 +7,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from solverlab.methods.base import Array, Method, Step
+from solverlab.floats import Array
+from solverlab.methods.base import Method, Step
 from solverlab.runner.result import Judge, Run
 from solverlab.runner.trace import Counts, Ending, Records, Trace
 from solverlab.settings import Choice, Number

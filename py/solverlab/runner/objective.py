@@ -9,15 +9,15 @@ import numpy as np
 
 from solverlab.answers.minimize.result import Kind
 from solverlab.errors import InputError
+from solverlab.floats import EPSILON, Array
 from solverlab.formula import derivative as exact
 from solverlab.formula.functions import FUNCTIONS
 from solverlab.formula.numeric import array_function, scalar_function
 from solverlab.formula.tree import Node, neg, walk
-from solverlab.methods.base import Array, Vector
+from solverlab.methods.base import Vector
 from solverlab.methods.bounds import Bounds
 from solverlab.work import finish
 
-EPSILON = math.ulp(1.0)
 _SMOOTH = {"number", "constant", "name", "add", "mul", "neg", "div", "exp", "ln", "log10", "log2"}
 _SMOOTH |= {"sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh", "sigmoid", "erf"}
 _UNDERFLOW = 1e-290

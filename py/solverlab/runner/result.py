@@ -6,7 +6,8 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from solverlab.methods.base import Array, Method, Moment
+from solverlab.floats import Array
+from solverlab.methods.base import Method, Moment
 from solverlab.outcomes import Outcome, Remedy, Verdict
 from solverlab.runner.trace import Trace
 from solverlab.work import Work, finish

@@ -9,7 +9,8 @@ from typing import TypeAlias, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from solverlab.methods.base import Array, Step
+from solverlab.floats import Array
+from solverlab.methods.base import Step
 
 Counts: TypeAlias = NDArray[np.int64]
 

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solverlab.floats import Array
 from solverlab.outcomes import Remedy
 from solverlab.tables.cells import MONTH_WORD, MONTHS, is_missing, label, moment, tidy
 from solverlab.tables.grid import Cells, split
 from solverlab.tables.options import AmbiguityError
-from solverlab.tables.table import Floats, Lines
+from solverlab.tables.table import Lines
 from solverlab.work import Work
 
 HOUR, DAY = 3_600, 86_400
@@ -28,7 +29,7 @@ _NO_DAY = (math.nan,) * 3
 class Dates(NamedTuple):
     """A column of dates as numbers, with the text of the cells that are not dates."""
 
-    values: Floats
+    values: Array
     unread: dict[int, str]
     unit: str
     origin: datetime | None
@@ -53,7 +54,7 @@ def read_dates(cells: Cells, order: str | None, lines: Lines) -> Work[Dates]:
     return Dates(values, {row: text for row, text in texts if text}, unit, origin)
 
 
-def dates_in_numbers(numbers: Floats, unread: dict[int, str]) -> Dates | None:
+def dates_in_numbers(numbers: Array, unread: dict[int, str]) -> Dates | None:
     """Dates, if all the numbers are like 20240131 or like a spreadsheet's day count 45322."""
     known = numbers[np.isfinite(numbers)]
     if known.size and known.min() > 20_000 and known.max() < 70_000:
@@ -88,7 +89,7 @@ def _with_century(found: re.Match[str]) -> str:
     return f"{found[1]} {_full_year(np.array(int(found[2])))}"
 
 
-def _simple_fields(block: str) -> Floats | None:
+def _simple_fields(block: str) -> Array | None:
     """The fields of a block whose cells are all spelled alike, in digits: see `_fields`."""
     first = block[: block.index("\n")]
     found = _SIMPLE.fullmatch(first)
@@ -138,11 +139,11 @@ def _day_fields(text: str) -> tuple[float, ...]:
     return (max(numbers), min(numbers), 1) if len(numbers) == 2 else tuple(numbers)
 
 
-def _full_year(year: Floats) -> Floats:
+def _full_year(year: Array) -> Array:
     return np.select([year < 69, year < 100], [year + 2000, year + 1900], year)  # As strptime.
 
 
-def _days(fields: Floats, order: str) -> Floats:
+def _days(fields: Array, order: str) -> Array:
     """Days since 1970, or nan where there is no such date. A year that comes first shows itself."""
     year_first = fields[:, 0] > 99
     year, month, day = (
@@ -158,7 +159,7 @@ def _days(fields: Floats, order: str) -> Floats:
     return np.where(valid & (day <= following - first), first + day - 1, np.nan)
 
 
-def _settle_order(fields: Floats, cells: Cells, lines: Lines) -> str:
+def _settle_order(fields: Array, cells: Cells, lines: Lines) -> str:
     """The one order of day, month and year that makes dates of the most cells."""
     if not (fields[:, 0] <= 99).any():
         return "ymd"
@@ -183,7 +184,7 @@ def _settle_order(fields: Floats, cells: Cells, lines: Lines) -> str:
     return best[0]
 
 
-def _span(days: Floats) -> float:
+def _span(days: Array) -> float:
     return float(np.nanmax(days) - np.nanmin(days))
 
 
@@ -208,7 +209,7 @@ def _text_at(row: int, cells: Cells) -> str:
     return next(tidy(cell) for index, cell in enumerate(cells) if index == row)
 
 
-def _since_earliest(days: Floats, seconds: Floats) -> tuple[Floats, str, datetime | None]:
+def _since_earliest(days: Array, seconds: Array) -> tuple[Array, str, datetime | None]:
     days = np.where(seconds < 2 * DAY, days, np.nan)
     if np.isnan(days).all():
         return days, "", None
@@ -226,7 +227,7 @@ def spell(when: datetime) -> str:
     return when.isoformat(" ").removesuffix(" 00:00:00")
 
 
-def _clock_times(seconds: Floats, cells: Cells) -> tuple[Floats, str]:
+def _clock_times(seconds: Array, cells: Cells) -> tuple[Array, str]:
     """Times with no date, counted from 0:00 and carried on past midnight."""
     known = np.isfinite(seconds)
     steps = np.diff(seconds[known], prepend=0)

@@ -8,11 +8,12 @@ from contextlib import suppress
 
 import numpy as np
 
+from solverlab.floats import Array
 from solverlab.outcomes import Remedy
 from solverlab.tables.cells import SURE_POINT, label, other_mark, quantity, tidy
 from solverlab.tables.grid import Cells, split
 from solverlab.tables.options import AmbiguityError
-from solverlab.tables.table import Floats, Lines
+from solverlab.tables.table import Lines
 from solverlab.work import Work
 
 _LEAD = r"^[^\d\n.,]{0,5}+"
@@ -103,7 +104,7 @@ def usual_unit(sample: list[str]) -> tuple[str, int]:
 
 def read_numbers(
     cells: Cells, mark: str, units: Collection[str]
-) -> Work[tuple[Floats, dict[int, str]]]:
+) -> Work[tuple[Array, dict[int, str]]]:
     """The values, and the text of each cell that is not a number in one of these units."""
     parts = []
     unread: dict[int, str] = {}
@@ -120,7 +121,7 @@ def read_numbers(
     return np.concatenate(parts), unread
 
 
-def _read_block(block: str, mark: str, units: Collection[str]) -> Floats:
+def _read_block(block: str, mark: str, units: Collection[str]) -> Array:
     for unit in filter(None, units):
         for written in (f" {unit}\n", f"{unit}\n"):
             if block.count(written) == block.count("\n"):

@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 
+from solverlab.floats import Mask
 from solverlab.tables.cells import is_missing
 from solverlab.tables.grid import Skipped, is_blank
-from solverlab.tables.table import Column, Kind, Lines, Mask
+from solverlab.tables.table import Column, Kind, Lines
 
 _SUMMARY = re.compile(
     r"((grand |sub-?)?totals?|sum|summe|gesamt|somme|suma|mean|average|avg|mittelwert|moyenne"

@@ -9,11 +9,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from solverlab.floats import Mask
 from solverlab.notation import count, listing
 from solverlab.outcomes import Remedy
 
-Floats: TypeAlias = NDArray[np.float64]
-Mask: TypeAlias = NDArray[np.bool_]
 Lines: TypeAlias = NDArray[np.int32]
 
 

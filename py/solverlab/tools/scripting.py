@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from solverlab.methods.base import Array
+from solverlab.floats import Array
 from solverlab.notation import plain
 from solverlab.tools.own.method import OwnMethod
 from solverlab.tools.race import Entrant

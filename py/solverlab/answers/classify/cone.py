@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solverlab.methods.base import Array
+from solverlab.floats import Array
 from solverlab.work import Work
 
 _ROUNDING = 1e-14  # Far more than a sum of seven products of rounded numbers can lose.

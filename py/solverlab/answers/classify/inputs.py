@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from solverlab.methods.base import Array
+from solverlab.floats import Array
 
 
 class Term(NamedTuple):

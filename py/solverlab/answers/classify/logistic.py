@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from solverlab.answers.classify.inputs import Points, Term
-from solverlab.methods.base import Array, Vector
+from solverlab.floats import Array
+from solverlab.methods.base import Vector
 
 _CELLS_AT_ONCE = 200_000
 

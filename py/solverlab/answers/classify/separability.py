@@ -14,7 +14,7 @@ import numpy as np
 
 from solverlab.answers.classify.cone import Vectors, direction, reach
 from solverlab.answers.classify.inputs import Points, Term
-from solverlab.methods.base import Array
+from solverlab.floats import Array
 from solverlab.work import Work
 
 

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from solverlab.answers.fit.doubled import Array
 from solverlab.answers.fit.linear import lengths
 from solverlab.answers.fit.problem import Problem, Values
+from solverlab.floats import Array
 
 # Chance alone passes this many standard deviations once in a thousand fits.
 _UNLIKELY = 3.1

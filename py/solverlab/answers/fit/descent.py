@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from solverlab.answers.fit.doubled import Array
 from solverlab.answers.fit.problem import Rows
 from solverlab.answers.fit.projection import Projection, eliminate, squares
+from solverlab.floats import Array
 from solverlab.work import Work
 
 _LEAST_DAMPING, _MOST_DAMPING = 1e-24, 1e8

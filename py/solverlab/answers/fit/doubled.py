@@ -5,15 +5,14 @@ The error-free sum is Knuth's, and the error-free product is Dekker's (1971).
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from solverlab.floats import Array
 from solverlab.formula.numeric import array_function
 from solverlab.formula.tree import Node, names, rational, walk
-
-Array: TypeAlias = NDArray[np.float64]
 
 _SPLITTER = 2.0**27 + 1
 _HIGHEST_POWER = 64

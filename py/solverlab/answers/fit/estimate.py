@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from solverlab.answers.fit import doubled, linear, structure
-from solverlab.answers.fit.doubled import Array, Doubled
+from solverlab.answers.fit.doubled import Doubled
 from solverlab.answers.fit.problem import Problem, Values
+from solverlab.floats import Array
 from solverlab.formula.tree import walk
 from solverlab.work import Work
 

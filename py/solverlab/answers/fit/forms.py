@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solverlab.answers.fit.doubled import Array
 from solverlab.answers.fit.problem import Values
 from solverlab.answers.fit.projection import Projection, squares
 from solverlab.answers.fit.structure import uses
+from solverlab.floats import Array
 from solverlab.formula.derivative import derivative
 from solverlab.formula.tree import Node, names
 from solverlab.work import Work

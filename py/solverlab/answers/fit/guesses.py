@@ -10,10 +10,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from solverlab.answers.fit.doubled import Array
 from solverlab.answers.fit.projection import Projection
 from solverlab.answers.fit.structure import RESULT, isolate, uses
 from solverlab.answers.fit.survey import Survey
+from solverlab.floats import Array
 from solverlab.formula.numeric import array_function
 from solverlab.formula.tree import ZERO, E, Node, add, names
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solverlab.answers.fit.doubled import Array, Doubled
+from solverlab.answers.fit.doubled import Doubled
+from solverlab.floats import Array
 from solverlab.work import Work
 
 _BLOCK_NUMBERS = 24_000  # A block this size stays in the processor's cache.

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from solverlab.answers.fit.doubled import Array
+from solverlab.floats import Array
 from solverlab.notation import plain
 
 _PARAMETER = re.compile(r"\b(?!(?:exp|ln|sin|x|t)\b)[A-Za-z]\w*")

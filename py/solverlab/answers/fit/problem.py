@@ -7,20 +7,16 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from solverlab.answers.fit.doubled import Array
 from solverlab.answers.fit.linear import lengths
 from solverlab.answers.fit.models import origin_for
 from solverlab.answers.fit.structure import with_values
+from solverlab.floats import EPSILON, Array
 from solverlab.formula.derivative import gradient
 from solverlab.formula.numeric import array_function
 from solverlab.formula.tree import Node
 
 Values: TypeAlias = dict[str, float]
-Indices: TypeAlias = NDArray[np.intp]
-
-EPSILON = float(np.finfo(float).eps)
 
 
 class Rows(NamedTuple):

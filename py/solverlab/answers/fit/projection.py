@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solverlab.answers.fit import structure
-from solverlab.answers.fit.doubled import Array
 from solverlab.answers.fit.problem import Problem, Rows, Values, flatten_undefined, stacked
+from solverlab.floats import Array
 from solverlab.formula.derivative import gradient
 from solverlab.formula.numeric import array_function
 from solverlab.formula.tree import Node, add, name, names, neg, number, sub, substitute, walk

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from solverlab.answers.fit.doubled import Array
 from solverlab.answers.fit.models import MODELS
-from solverlab.answers.fit.problem import Indices, Problem, Rows, Values
+from solverlab.answers.fit.problem import Problem, Rows, Values
 from solverlab.answers.fit.structure import isolate, loses_sign, uses
 from solverlab.errors import InputError
+from solverlab.floats import Array, Indices
 from solverlab.formula import Note, parse_equation
 from solverlab.formula.derivative import derivative
 from solverlab.formula.numeric import array_function

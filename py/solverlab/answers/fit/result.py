@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 
 from solverlab.answers.fit import adequacy, doubled, structure
-from solverlab.answers.fit.doubled import Array, Doubled
+from solverlab.answers.fit.doubled import Doubled
 from solverlab.answers.fit.estimate import Estimate
 from solverlab.answers.fit.linear import lengths
-from solverlab.answers.fit.problem import EPSILON, Values
+from solverlab.answers.fit.problem import Values
 from solverlab.answers.fit.reading import Posed, left_inverse
 from solverlab.answers.fit.student import critical_value
 from solverlab.answers.fit.verdict import Judgment, origin_advice
 from solverlab.errors import InputError
+from solverlab.floats import EPSILON, Array
 from solverlab.formula.numeric import array_function
 from solverlab.formula.text import text
 from solverlab.formula.tree import Node, names, number, sub, substitute

@@ -11,11 +11,11 @@ import numpy as np
 
 from solverlab.answers.dice import Dice
 from solverlab.answers.fit.descent import descend
-from solverlab.answers.fit.doubled import Array
 from solverlab.answers.fit.guesses import guess
 from solverlab.answers.fit.problem import Rows
 from solverlab.answers.fit.projection import Projection, squares
 from solverlab.answers.fit.survey import Survey
+from solverlab.floats import Array
 from solverlab.work import Work
 
 _JUDGING_ROWS = 8000

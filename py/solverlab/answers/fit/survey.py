@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from solverlab.answers.dice import Dice
-from solverlab.answers.fit.doubled import Array
 from solverlab.answers.fit.problem import Problem, Rows
+from solverlab.floats import Array
 
 _MOST_BINS = 2**18
 _PEAKS = 12

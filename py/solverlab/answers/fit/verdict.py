@@ -10,8 +10,9 @@ import numpy as np
 from solverlab.answers.fit.estimate import Estimate, estimate
 from solverlab.answers.fit.linear import lengths
 from solverlab.answers.fit.models import measured_from
-from solverlab.answers.fit.problem import EPSILON, Problem
+from solverlab.answers.fit.problem import Problem
 from solverlab.answers.fit.structure import is_linear, uses
+from solverlab.floats import EPSILON
 from solverlab.formula.functions import FUNCTIONS
 from solverlab.formula.tree import walk
 from solverlab.notation import count, listing

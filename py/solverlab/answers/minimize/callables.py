@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from solverlab.answers.minimize.objective import EPSILON, Array, Box, Objective
+from solverlab.answers.minimize.objective import Box, Objective
 from solverlab.errors import InputError
+from solverlab.floats import EPSILON, Array
 from solverlab.notation import listing
 
 _GOOD_ENOUGH = 1e-6

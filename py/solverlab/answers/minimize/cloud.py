@@ -9,8 +9,8 @@ import math
 import numpy as np
 
 from solverlab.answers.dice import Dice
-from solverlab.answers.minimize.objective import EPSILON, Array
 from solverlab.answers.minimize.path import Path, Rest
+from solverlab.floats import EPSILON, Array
 from solverlab.work import Work
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solverlab.answers.minimize.objective import EPSILON, Array, Objective
+from solverlab.answers.minimize.objective import Objective
+from solverlab.floats import EPSILON, Array
 from solverlab.formula.derivative import gradient, hessian, shares
 from solverlab.formula.functions import FUNCTIONS
 from solverlab.formula.numeric import array_function, scalar_function

@@ -9,7 +9,8 @@ import math
 import numpy as np
 
 from solverlab.answers.dice import Dice
-from solverlab.answers.minimize.objective import Array, Box, Objective
+from solverlab.answers.minimize.objective import Box, Objective
+from solverlab.floats import Array
 
 _MEMORIES = 4
 _ELITE = 0.15

@@ -3,9 +3,10 @@
 import numpy as np
 
 from solverlab.answers.minimize.newton import descend
-from solverlab.answers.minimize.objective import Array, Objective
+from solverlab.answers.minimize.objective import Objective
 from solverlab.answers.minimize.path import Path, Rest
 from solverlab.answers.minimize.probe import scattered
+from solverlab.floats import Array
 from solverlab.work import Work
 
 _SHARPENING = 30.0

@@ -3,11 +3,9 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from solverlab.answers.minimize.objective import EPSILON, Array, Box
-
-Indices = NDArray[np.intp]
+from solverlab.answers.minimize.objective import Box
+from solverlab.floats import EPSILON, Array, Indices
 
 
 class Model:

@@ -6,9 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from solverlab.answers.minimize.model import Model, curvature_weights, model_at
-from solverlab.answers.minimize.objective import EPSILON, UNDERFLOW, Array
+from solverlab.answers.minimize.objective import UNDERFLOW
 from solverlab.answers.minimize.path import Path, Rest
 from solverlab.answers.minimize.probe import slide
+from solverlab.floats import EPSILON, Array
 from solverlab.work import Work
 
 _STEPS_A_TURN = 80

@@ -10,15 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solverlab.errors import InputError
+from solverlab.floats import Array
 from solverlab.notation import listing, short
 from solverlab.work import Work
 
-Array: TypeAlias = NDArray[np.float64]
 Bounds: TypeAlias = Mapping[str, tuple[float, float]]
 
 T = TypeVar("T")
 
-EPSILON = 2.0**-52
 UNDERFLOW = 1e-307  # Below this, floats run out of digits.
 
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solverlab.answers.minimize.objective import EPSILON, Array, Box, Objective
+from solverlab.answers.minimize.objective import Box, Objective
+from solverlab.floats import EPSILON, Array
 
 
 class Path:

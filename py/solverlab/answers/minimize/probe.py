@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solverlab.answers.minimize.objective import UNDERFLOW, Array, Box, Objective
+from solverlab.answers.minimize.objective import UNDERFLOW, Box, Objective
+from solverlab.floats import Array
 
 _RUNGS = 36
 

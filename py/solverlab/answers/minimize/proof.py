@@ -11,10 +11,11 @@ from solverlab.answers.dice import Dice
 from solverlab.answers.minimize.branch import Branches
 from solverlab.answers.minimize.formulas import FormulaObjective, signed_terms
 from solverlab.answers.minimize.local import settle
-from solverlab.answers.minimize.objective import Array, Bounds, Box, quietly
+from solverlab.answers.minimize.objective import Bounds, Box, quietly
 from solverlab.answers.minimize.path import Path
 from solverlab.answers.minimize.result import Kind, Minimum
 from solverlab.answers.minimize.search import conclude, sample
+from solverlab.floats import Array
 from solverlab.formula.interval import interval_function
 from solverlab.formula.tree import Node, add, depends
 from solverlab.notation import plain, short

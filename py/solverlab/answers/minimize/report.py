@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from solverlab.answers.minimize.newton import rest_at
-from solverlab.answers.minimize.objective import EPSILON, Array
 from solverlab.answers.minimize.path import Path
 from solverlab.answers.minimize.probe import Ground
 from solverlab.answers.minimize.result import Kind, Minimum, headline, sure_digits, tidiest
 from solverlab.answers.minimize.survey import Survey
+from solverlab.floats import EPSILON, Array
 from solverlab.work import Work
 
 _FOUND = {Kind.MINIMUM, Kind.VALLEY, Kind.EDGE}

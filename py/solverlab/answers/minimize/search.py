@@ -11,11 +11,12 @@ from solverlab.answers.minimize.formulas import FormulaObjective
 from solverlab.answers.minimize.islands import Islands, costs
 from solverlab.answers.minimize.local import settle
 from solverlab.answers.minimize.newton import descend
-from solverlab.answers.minimize.objective import Array, Bounds, Box, Objective, quietly
+from solverlab.answers.minimize.objective import Bounds, Box, Objective, quietly
 from solverlab.answers.minimize.path import Path
 from solverlab.answers.minimize.probe import scattered
 from solverlab.answers.minimize.report import report
 from solverlab.answers.minimize.result import Kind, Minimum
+from solverlab.floats import Array
 from solverlab.formula.tree import Node
 from solverlab.outcomes import Outcome
 from solverlab.work import Work

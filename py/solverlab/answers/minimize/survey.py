@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from solverlab.answers.minimize.objective import EPSILON, UNDERFLOW, Array
+from solverlab.answers.minimize.objective import UNDERFLOW
 from solverlab.answers.minimize.path import Path, Rest
 from solverlab.answers.minimize.probe import Ground, Sight, look, scattered
+from solverlab.floats import EPSILON, Array
 from solverlab.work import Work
 
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from solverlab.answers.solve import find_roots
 from solverlab.errors import InputError
+from solverlab.floats import Array
 from solverlab.formula.unknown import pose, read_interval
-from solverlab.methods.base import Array, Method, choose
+from solverlab.methods.base import Method, choose
 from solverlab.methods.equations import METHODS
 from solverlab.notation import count, short
 from solverlab.outcomes import Outcome, Remedy, Verdict

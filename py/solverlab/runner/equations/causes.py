@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from solverlab.methods.base import Array
+from solverlab.floats import Array
 from solverlab.methods.equations.brackets import straddle
 from solverlab.notation import count, listing, short
 from solverlab.outcomes import Outcome, Verdict

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solverlab.methods.base import Array
+from solverlab.floats import Array
 from solverlab.notation import short
 
 _LONGEST_CYCLE = 16

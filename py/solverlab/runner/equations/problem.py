@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 
 from solverlab.answers.solve import Solution, find_roots
+from solverlab.floats import Array
 from solverlab.formula.derivative import derivative
 from solverlab.formula.interval import interval_function
 from solverlab.formula.numeric import array_function, scalar_function
 from solverlab.formula.tree import neg
 from solverlab.formula.unknown import Posed
-from solverlab.methods.base import Array
 from solverlab.methods.equations.brackets import straddle
 from solverlab.work import finish
 

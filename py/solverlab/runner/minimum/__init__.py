@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from solverlab.errors import InputError
-from solverlab.methods.base import Array, Method, Vector
+from solverlab.floats import Array
+from solverlab.methods.base import Method, Vector
 from solverlab.methods.bounds import Bounds
 from solverlab.methods.minimizers import ONE_VARIABLE_ONLY
 from solverlab.outcomes import Remedy, Verdict

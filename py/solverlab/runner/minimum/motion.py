@@ -4,7 +4,8 @@ from enum import Enum, auto
 
 import numpy as np
 
-from solverlab.methods.base import Array, Vector
+from solverlab.floats import Array
+from solverlab.methods.base import Vector
 from solverlab.methods.bounds import Bounds
 from solverlab.runner.objective import Objective
 

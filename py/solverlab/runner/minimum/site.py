@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from solverlab.answers.minimize.result import Kind
-from solverlab.methods.base import Array, Vector
+from solverlab.floats import EPSILON, Array
+from solverlab.methods.base import Vector
 from solverlab.methods.bounds import Bounds
 from solverlab.runner.minimum.model import Model, bottom_of_bowl, fit_model, keeps_its_curvature
 from solverlab.runner.minimum.survey import Site, Survey
-from solverlab.runner.objective import EPSILON, Objective
+from solverlab.runner.objective import Objective
 
 # Shares of the distance traveled. In a round bowl the distance left is known, so more is allowed.
 NEAR_IN_A_BOWL = 1e-4

@@ -9,7 +9,8 @@ from functools import partial
 
 import numpy as np
 
-from solverlab.methods.base import Array, Vector
+from solverlab.floats import Array
+from solverlab.methods.base import Vector
 from solverlab.methods.bounds import Bounds
 from solverlab.runner.minimum.model import Model, fit_model, shortest_blend
 from solverlab.runner.objective import Objective

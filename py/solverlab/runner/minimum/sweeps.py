@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from solverlab.methods.base import Array, Method, Step, Vector
+from solverlab.floats import Array
+from solverlab.methods.base import Method, Step, Vector
 from solverlab.methods.bounds import Bounds
 from solverlab.runner.loop import follow
 from solverlab.runner.minimum import MinimumJudge, problem_for

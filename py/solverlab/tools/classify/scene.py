@@ -14,7 +14,8 @@ from solverlab.figures.paths import Track, draw_progress, step_span, value_span
 from solverlab.figures.pen import Pen
 from solverlab.figures.regions import Field
 from solverlab.figures.sheet import Sheet
-from solverlab.figures.window import Floats, Span, Window
+from solverlab.figures.window import Span, Window
+from solverlab.floats import Array
 from solverlab.notation import count, short
 from solverlab.runner.result import Run
 from solverlab.tools.classify.classes import Classes
@@ -41,9 +42,9 @@ class Training(NamedTuple):
         last = len(run.points) - 1
         return last if self.step is None else min(self.step, last)
 
-    def weights(self, run: Run) -> Floats:
+    def weights(self, run: Run) -> Array:
         """The weights on show."""
-        weights: Floats = run.points[self.shown(run)]
+        weights: Array = run.points[self.shown(run)]
         return weights
 
 
@@ -103,7 +104,7 @@ def _draw_boundaries(sheet: Sheet, training: Training) -> None:
         sheet.key("boundary" if alone else entrant.method.label, color)
 
 
-def _draw_points(pen: Pen, points: Points, margins: Floats | None = None) -> None:
+def _draw_points(pen: Pen, points: Points, margins: Array | None = None) -> None:
     """Each point in its class's look, and hollow if its margin puts it on the wrong side."""
     size: float = next(size for most, size in _SIZES if len(points.x) <= most)
     size *= 0.8 if pen.box.width < _NARROW else 1
@@ -143,17 +144,17 @@ def draw_accuracies(page: Page, sheet: Sheet, training: Training) -> None:
     _draw_series(page, sheet, training, series, span, "accuracy (%)")
 
 
-def percentages(page: Page, model: Logistic, entrant: Entrant) -> Floats:
+def percentages(page: Page, model: Logistic, entrant: Entrant) -> Array:
     """The accuracy at each step of a run."""
     return page.memory.recall(_percentages, model, entrant.run, slot=entrant.method.name)
 
 
-def _percentages(model: Logistic, run: Run) -> Floats:
+def _percentages(model: Logistic, run: Run) -> Array:
     return 100 * model.accuracies(run.points)
 
 
 def _draw_series(
-    page: Page, sheet: Sheet, training: Training, series: list[Floats], span: Span, label: str
+    page: Page, sheet: Sheet, training: Training, series: list[Array], span: Span, label: str
 ) -> None:
     race = training.race
     page.frame(sheet, Frame(Window(step_span(race.last_step), span), "step", label, whole_x=True))

@@ -6,9 +6,10 @@ from typing import Any
 from numpy.typing import NDArray
 
 from solverlab.figures.sheet import Sheet
+from solverlab.floats import Mask
 from solverlab.notation import count
 from solverlab.tables import Column, Table
-from solverlab.tables.table import Lines, Mask
+from solverlab.tables.table import Lines
 from solverlab.tools.region import Region
 
 HANDLE = "line "

@@ -11,7 +11,8 @@ from solverlab.calculus.places import edges
 from solverlab.figures.pen import Pen
 from solverlab.figures.sampling import sampled
 from solverlab.figures.theme import Color
-from solverlab.figures.window import Floats, Span
+from solverlab.figures.window import Span
+from solverlab.floats import Array
 from solverlab.formula import array_function
 from solverlab.formula.tree import Node
 
@@ -24,12 +25,12 @@ class Cut(NamedTuple):
     variable: str
     held: Mapping[str, float]
 
-    def values(self, x: Floats) -> Floats:
+    def values(self, x: Array) -> Array:
         compute = array_function([self.function, self.tree], [self.variable, *self.held])
         height, values = compute(x, *self.held.values())
         return np.where(np.isnan(height), np.nan, values)
 
-    def is_smooth(self, lows: Floats, highs: Floats) -> NDArray[np.bool_]:
+    def is_smooth(self, lows: Array, highs: Array) -> NDArray[np.bool_]:
         from solverlab.formula.interval import interval_function
 
         held = [np.full((2, *lows.shape), at) for at in self.held.values()]

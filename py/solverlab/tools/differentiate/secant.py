@@ -6,7 +6,8 @@ import numpy as np
 
 from solverlab.figures.frame import Frame
 from solverlab.figures.sheet import Backdrop, Sheet
-from solverlab.figures.window import Floats, Span, Window
+from solverlab.figures.window import Span, Window
+from solverlab.floats import Array
 from solverlab.notation import plain, short, tex
 from solverlab.settings import Number
 from solverlab.tools.blocks import display
@@ -23,7 +24,7 @@ _HALVINGS = 54
 _ERRORS = "The error against the gap"
 
 
-def secant_slopes(cut: Cut, x: float, h: Floats) -> tuple[Floats, Floats]:
+def secant_slopes(cut: Cut, x: float, h: Array) -> tuple[Array, Array]:
     """Difference quotients: from x to x + h, and from x − h to x + h."""
     behind, here, ahead = (cut.values(x + side * h) for side in (-1, 0, 1))
     with np.errstate(all="ignore"):
@@ -108,7 +109,7 @@ def _draw_errors(page: Page, sheet: Sheet, scene: Scene, h: float, slope: float)
     sheet.description = f"The error against the gap. At {short(h, 3)} it is {short(error, 2)}."
 
 
-def _error_curves(backdrop: Backdrop, gaps: Span, errors: Floats) -> None:
+def _error_curves(backdrop: Backdrop, gaps: Span, errors: Array) -> None:
     h = gaps.grid(errors.shape[1])
     if np.isnan(errors).all():
         middle = backdrop.window.x.at(0.5), backdrop.window.y.at(0.5)

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from solverlab.errors import InputError
+from solverlab.floats import Mask
 from solverlab.formula import parse_expression
 from solverlab.notation import listing, read_number
 from solverlab.settings import Number, Switch, Text
-from solverlab.tables.table import Column, Mask, Skip
+from solverlab.tables.table import Column, Skip
 from solverlab.tools.data import Data
 from solverlab.tools.link import Link
 from solverlab.tools.region import Region

@@ -10,7 +10,7 @@ from solverlab.answers.fit import Fit
 from solverlab.figures import fitted
 from solverlab.figures.paths import Track, draw_track
 from solverlab.figures.sheet import Sheet
-from solverlab.figures.window import Floats
+from solverlab.floats import Array
 from solverlab.formula import parse_expression
 from solverlab.methods.base import Method, Vector
 from solverlab.methods.minimizers import METHODS
@@ -58,7 +58,7 @@ def _constants(valley: Valley) -> dict[str, float]:
 class RowsError(FormulaObjective):
     """The mean squared error of a line, with its gradient on a few rows too."""
 
-    def __init__(self, valley: Valley, x: Floats, y: Floats) -> None:
+    def __init__(self, valley: Valley, x: Array, y: Array) -> None:
         super().__init__(_ERROR, "kb", constants=_constants(valley))
         self.rows = len(x)
         self._design = np.column_stack([(x - valley.origin) / valley.unit, np.ones(len(x))])
@@ -74,7 +74,7 @@ class RowsError(FormulaObjective):
 
 
 def show_descent(
-    page: Page, controls: Region, sheet: Sheet | None, x: Floats, y: Floats, best: Fit
+    page: Page, controls: Region, sheet: Sheet | None, x: Array, y: Array, best: Fit
 ) -> Show:
     """Race the methods from the reader's line."""
     scaled = controls.ask(SCALE, resets=_SCALED_KEYS)
@@ -145,7 +145,7 @@ def _methods(rate: float) -> dict[str, Method]:
 
 
 def _descend(
-    method: Method, settings: dict[str, Any], valley: Valley, x: Floats, y: Floats, start: Line
+    method: Method, settings: dict[str, Any], valley: Valley, x: Array, y: Array, start: Line
 ) -> Work[Run]:
     if "rows" in method.parameters:
         return descend(method, RowsError(valley, x, y), start, settings)

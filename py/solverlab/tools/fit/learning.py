@@ -6,7 +6,8 @@ from solverlab.answers.fit import Fit, fitting
 from solverlab.figures import fitted
 from solverlab.figures.frame import Frame
 from solverlab.figures.sheet import Sheet
-from solverlab.figures.window import Floats, Span, Window
+from solverlab.figures.window import Span, Window
+from solverlab.floats import Array
 from solverlab.notation import count, plain, short
 from solverlab.outcomes import Outcome
 from solverlab.settings import Choice, Switch
@@ -70,7 +71,7 @@ def show_lesson(page: Page, views: Region) -> Show:
         yield from _show_squares(page, controls, sheet, x, y, best)
 
 
-def _lack(x: Floats, y: Floats, needed: int) -> str:
+def _lack(x: Array, y: Array, needed: int) -> str:
     """Why these data will not do, if they will not."""
     if np.count_nonzero(np.diff(np.sort(x))) + 1 < needed:
         return f"This needs points at {needed} or more different x."
@@ -80,12 +81,12 @@ def _lack(x: Floats, y: Floats, needed: int) -> str:
     return ""
 
 
-def _fitting(model: str, x: Floats, y: Floats) -> Work[Fit]:
+def _fitting(model: str, x: Array, y: Array) -> Work[Fit]:
     return fitting(model, {"x": x, "y": y})
 
 
 def _show_squares(
-    page: Page, controls: Region, sheet: Sheet | None, x: Floats, y: Floats, best: Fit
+    page: Page, controls: Region, sheet: Sheet | None, x: Array, y: Array, best: Fit
 ) -> Show:
     answer = best.parameters["k"], best.parameters["b"]
     valley = Valley.of(x, answer, best.rmse**2, scaled=False)
@@ -143,7 +144,7 @@ def _compare(page: Page, controls: Region, line: Line, total: float, best: Fit |
     )
 
 
-def _fill_tabs(page: Page, x: Floats, y: Floats, guesses: Floats, best: Fit) -> Work[None]:
+def _fill_tabs(page: Page, x: Array, y: Array, guesses: Array, best: Fit) -> Work[None]:
     closed_forms = (
         {"sums": "The four sums", "quadratic": "The quadratic"} if page.shows_answer else {}
     )

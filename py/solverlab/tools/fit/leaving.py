@@ -6,9 +6,9 @@ import numpy as np
 
 from solverlab.errors import InputError
 from solverlab.figures.sheet import Sheet
-from solverlab.figures.window import Floats
+from solverlab.floats import Array, Mask
 from solverlab.settings import Switch, Text
-from solverlab.tables.table import Column, Lines, Mask
+from solverlab.tables.table import Column, Lines
 from solverlab.tools.data.edits import without_dates
 from solverlab.tools.page import Page
 from solverlab.tools.region import Region, blame
@@ -37,7 +37,7 @@ def ask_left_out(region: Region, lines: Lines, across: Column) -> Mask:
     return left_out
 
 
-def pick(page: Page, sheet: Sheet, lines: Lines, x: Floats, y: Floats) -> None:
+def pick(page: Page, sheet: Sheet, lines: Lines, x: Array, y: Array) -> None:
     """Leave out the point nearest each click on a framed sheet, or bring it back."""
     for move in page.moves(sheet.name):
         (u, v), (across, up) = sheet.fractions(x, y), sheet.fractions(move.x, move.y)

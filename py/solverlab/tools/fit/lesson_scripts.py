@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from inspect import getsource
 
-from solverlab.figures.window import Floats
+from solverlab.floats import Array
 from solverlab.methods.base import Step
 from solverlab.methods.bounds import Bounds
 from solverlab.tools.fit.valley import Line
@@ -11,7 +11,7 @@ from solverlab.tools.race import Entrant
 from solverlab.tools.scripting import array_source, method_call, method_sources
 
 
-def _opening(x: Floats, y: Floats) -> str:
+def _opening(x: Array, y: Array) -> str:
     return f"""\
 import matplotlib.pyplot as plt
 import numpy as np
@@ -20,7 +20,7 @@ x = {array_source(x)}
 y = {array_source(y)}"""
 
 
-def sums_script(x: Floats, y: Floats) -> str:
+def sums_script(x: Array, y: Array) -> str:
     """The best line from the four sums."""
     return f'''\
 """The least-squares line, from four sums."""
@@ -44,7 +44,7 @@ plt.show()
 
 
 def descent_script(
-    x: Floats, y: Floats, start: Line, entrants: Sequence[Entrant], *, scaled: bool
+    x: Array, y: Array, start: Line, entrants: Sequence[Entrant], *, scaled: bool
 ) -> str:
     """The race on the mean squared error, from the methods' own source."""
     code = "\n\n".join([getsource(Step), getsource(Bounds), method_sources(entrants)])
@@ -102,7 +102,7 @@ plt.show()
 '''
 
 
-def overfitting_script(x: Floats, y: Floats, highest: int, degree: int) -> str:
+def overfitting_script(x: Array, y: Array, highest: int, degree: int) -> str:
     """The errors of every degree, and the curve of one."""
     return f'''\
 """Polynomials of rising degree, judged on points that they were not shown."""

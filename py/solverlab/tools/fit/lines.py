@@ -6,7 +6,7 @@ import numpy as np
 
 from solverlab.figures.sheet import Sheet
 from solverlab.figures.theme import Color
-from solverlab.figures.window import Floats
+from solverlab.floats import Array
 from solverlab.notation import plain, tex
 from solverlab.settings import Number
 from solverlab.tools.fit.valley import Line, Valley
@@ -19,7 +19,7 @@ _GRIPS = {"left grip": 0.12, "right grip": 0.88}  # Shares of the way along the 
 class YourLine:
     """A line that starts out plainly wrong, for the reader to improve."""
 
-    def __init__(self, page: Page, x: Floats, y: Floats, best: Line, valley: Valley) -> None:
+    def __init__(self, page: Page, x: Array, y: Array, best: Line, valley: Valley) -> None:
         self.page = page
         low, width = float(x.min()), float(np.ptp(x))
         self._height = float(np.ptp(y)) or abs(float(y[0])) or 1.0

@@ -7,7 +7,8 @@ import numpy as np
 from solverlab.figures import fitted
 from solverlab.figures.frame import Frame
 from solverlab.figures.sheet import Sheet
-from solverlab.figures.window import Floats, Span, Window
+from solverlab.figures.window import Span, Window
+from solverlab.floats import Array
 from solverlab.notation import short
 from solverlab.settings import Number
 from solverlab.tools.fit.valley import ASPECT
@@ -24,7 +25,7 @@ _TRAINED, _HELD_OUT = 1, 0  # Colors.
 class Polynomials:
     """The best polynomial of every degree, fitted to two points in every three along x."""
 
-    def __init__(self, x: Floats, y: Floats) -> None:
+    def __init__(self, x: Array, y: Array) -> None:
         self.held_out = np.zeros(len(x), dtype=bool)
         self.held_out[np.argsort(x, kind="stable")[1:-1:3]] = True
         shown = ~self.held_out
@@ -34,22 +35,22 @@ class Polynomials:
         q, r = np.linalg.qr(self._powers(x[shown]))
         self._coefficients = np.cumsum(np.linalg.pinv(r, 1e-14) * (y[shown] @ q), axis=1)
         squares = (self.curves(x) - y) ** 2
-        self.training_errors: Floats = np.sqrt(squares[:, shown].mean(axis=1))
-        self.held_out_errors: Floats = np.sqrt(squares[:, self.held_out].mean(axis=1))
+        self.training_errors: Array = np.sqrt(squares[:, shown].mean(axis=1))
+        self.held_out_errors: Array = np.sqrt(squares[:, self.held_out].mean(axis=1))
         self.rounding = 1e-10 * float(np.abs(y).max()) or 1e-10
         self.best = int(np.maximum(self.held_out_errors, self.rounding).argmin())
 
-    def _powers(self, x: Floats) -> Floats:
+    def _powers(self, x: Array) -> Array:
         return np.vander(
             (x - self._middle) / self._reach, self.highest + 1, increasing=True
         ).astype(float)
 
-    def curves(self, x: Floats) -> Floats:
+    def curves(self, x: Array) -> Array:
         """The value of each degree's polynomial (down) at each x (across)."""
         return np.asarray(self._powers(x) @ self._coefficients).T
 
 
-def show_overfitting(page: Page, region: Region, sheet: Sheet | None, x: Floats, y: Floats) -> Show:
+def show_overfitting(page: Page, region: Region, sheet: Sheet | None, x: Array, y: Array) -> Show:
     """One degree's curve on the data, beside the errors of all degrees."""
     found = page.memory.recall(Polynomials, x, y)
     degree = min(int(region.ask(DEGREE)), found.highest)

@@ -9,14 +9,14 @@ from solverlab.answers.fit.reading import Statement, left_inverse
 from solverlab.figures import fitted
 from solverlab.figures.frame import Frame
 from solverlab.figures.sheet import Sheet
-from solverlab.figures.window import Floats, Span, Window
+from solverlab.figures.window import Span, Window
+from solverlab.floats import Array, Mask
 from solverlab.formula.numeric import array_function
 from solverlab.formula.text import text
 from solverlab.formula.tree import names
 from solverlab.notation import count, short
 from solverlab.outcomes import Outcome
 from solverlab.settings import Switch, Text
-from solverlab.tables.table import Mask
 from solverlab.tools.data import Data
 from solverlab.tools.page import Page, Show
 from solverlab.tools.region import Region
@@ -42,7 +42,7 @@ class Plots:
         across = table.column(statement.columns[0]) if statement.columns else data.columns["x"]
         up = table.column(names(left)[0]) if left_inverse(left) else None
         self.across = across if self.is_curve else data.columns["x"]
-        self.x: Floats = self.across.values
+        self.x: Array = self.across.values
         self.y = (
             up.values if up else array_function(left, names(left))(*map(table.get, names(left)))
         )
@@ -67,7 +67,7 @@ class Plots:
         across = Span.around(x if self.is_curve else y, 0.04, log=self.log_x)
         self.page.frame(sheet, Frame(Window(across, up), *self.labels, self.title), "view")
 
-    def _spread(self, sigma: Any) -> Floats | None:
+    def _spread(self, sigma: Any) -> Array | None:
         return None if sigma is None else np.broadcast_to(sigma, self.y.shape)
 
     def draw(self, sheet: Sheet, fit: Fit | None, left_out: Mask, sigma: Any) -> None:
@@ -89,7 +89,7 @@ class Plots:
         if hidden := int((kept & ((x <= 0) & self.log_x | (y <= 0) & self.log_y)).sum()):
             sheet.hint = f"A log axis cannot show {count(hidden, 'point')} at or below 0."
 
-    def _places(self, fit: Fit | None) -> Floats:
+    def _places(self, fit: Fit | None) -> Array:
         if self.is_curve:
             return self.x
         if fit is None:

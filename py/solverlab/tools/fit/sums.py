@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from solverlab.answers.fit import Fit
-from solverlab.figures.window import Floats
+from solverlab.floats import Array
 from solverlab.notation import short, tex
 from solverlab.tools.blocks import display
 from solverlab.tools.fit.report import equation_latex
@@ -13,7 +13,7 @@ from solverlab.tools.region import Region
 
 
 @np.errstate(all="ignore")
-def show_line_sums(region: Region, x: Floats, y: Floats, best: Fit) -> None:
+def show_line_sums(region: Region, x: Array, y: Array, best: Fit) -> None:
     """The four sums, and the slope and intercept that follow from them."""
     n, (a, b, c, d) = len(x), np.array([x @ x, x.sum(), x @ y, y.sum()])
     bottom = a * n - b * b
@@ -46,7 +46,7 @@ def show_line_sums(region: Region, x: Floats, y: Floats, best: Fit) -> None:
 
 
 @np.errstate(all="ignore")
-def show_normal_equations(region: Region, x: Floats, y: Floats, quadratic: Fit | None) -> None:
+def show_normal_equations(region: Region, x: Array, y: Array, quadratic: Fit | None) -> None:
     """The same reasoning for k1 x² + k2 x + b: three equations, and their solution."""
     powers = [[4, 3, 2], [3, 2, 1], [2, 1, 0]]
     names = {0: "n", 1: r"\sum x"} | {p: rf"\sum x^{p}" for p in (2, 3, 4)}

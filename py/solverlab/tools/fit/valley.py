@@ -8,7 +8,8 @@ import numpy as np
 from solverlab.figures.frame import Frame
 from solverlab.figures.landscape import draw_contours
 from solverlab.figures.sheet import Backdrop, Sheet
-from solverlab.figures.window import Floats, Span, Window
+from solverlab.figures.window import Span, Window
+from solverlab.floats import Array
 from solverlab.tools.page import Page
 
 ASPECT = 0.95  # Of the two figures that stand side by side.
@@ -30,7 +31,7 @@ class Valley(NamedTuple):
     least: float
 
     @staticmethod
-    def of(x: Floats, best: Line, least: float, *, scaled: bool) -> "Valley":
+    def of(x: Array, best: Line, least: float, *, scaled: bool) -> "Valley":
         """The surface for these x, given the best line and its mean squared error."""
         mean, spread = float(x.mean()), float(x.std())
         if scaled:
@@ -52,7 +53,7 @@ class Valley(NamedTuple):
         return self.least + self.variance * tilt * tilt + lift * lift
 
     @property
-    def hessian(self) -> Floats:
+    def hessian(self) -> Array:
         """The second derivatives, which are the same everywhere."""
         return np.multiply(2.0, [[self.variance + self.mean**2, self.mean], [self.mean, 1.0]])
 

@@ -11,7 +11,8 @@ from solverlab.figures.frame import Box
 from solverlab.figures.landscape import draw_contour_lines
 from solverlab.figures.sheet import Backdrop, Sheet
 from solverlab.figures.theme import Theme
-from solverlab.figures.window import Floats, Window
+from solverlab.figures.window import Window
+from solverlab.floats import Array
 from solverlab.methods.base import Method
 from solverlab.notation import count, point
 from solverlab.outcomes import Outcome
@@ -46,7 +47,7 @@ class Basins:
         self.near[list(plane.axes)] = _NEAR * np.array(sizes)
         columns, rows = (max(1, round(side / _CELL_PIXELS[0])) for side in box[2:])
         self.labels = np.full((rows if len(plane.axes) > 1 else 1, columns), ELSEWHERE)
-        self.steps: Floats = np.zeros(self.labels.shape)
+        self.steps: Array = np.zeros(self.labels.shape)
         self.minima: list[Minimum] = []
         self._tried: set[tuple[float, ...]] = set()
 
@@ -71,7 +72,7 @@ class Basins:
                 break
         return True
 
-    def _starts(self) -> Floats:
+    def _starts(self) -> Array:
         """The middle of each cell, row by row."""
         rows, columns = self.labels.shape
         middles = self.window.x.grid(2 * columns + 1)[1::2], self.window.y.grid(2 * rows + 1)[1::2]
@@ -80,7 +81,7 @@ class Basins:
             starts[:, axis] = grid.ravel()
         return starts
 
-    def _label(self, ends: Floats) -> Work[Any]:
+    def _label(self, ends: Array) -> Work[Any]:
         """The index of the minimum that each end is at, checking those not seen before."""
         with np.errstate(all="ignore"):
             cells = np.rint(ends / self.near)
@@ -107,7 +108,7 @@ class Basins:
             misses += labels[members[cell]] == ELSEWHERE
         return labels
 
-    def _middle(self) -> Floats:
+    def _middle(self) -> Array:
         middle = np.array(self.plane.through, dtype=float)
         middle[list(self.plane.axes)] = [span.at(0.5) for span in self.window][
             : len(self.plane.axes)
@@ -118,10 +119,10 @@ class Basins:
         at, value = np.array([list(found.at.values())]), np.array([found.value])
         return any(self._reaches(known, at, value)[0] for known in self.minima)
 
-    def _claim(self, index: int, ends: Floats, values: Floats, labels: Any) -> None:
+    def _claim(self, index: int, ends: Array, values: Array, labels: Any) -> None:
         labels[(labels == ELSEWHERE) & self._reaches(self.minima[index], ends, values)] = index
 
-    def _reaches(self, minimum: Minimum, ends: Floats, values: Floats) -> Any:
+    def _reaches(self, minimum: Minimum, ends: Array, values: Array) -> Any:
         at = np.array(list(minimum.at.values()))
         reached = (abs(ends - at) <= self.near).all(axis=1)
         if minimum.kind is Kind.VALLEY:  # Its floor is one minimum, however long it is.
@@ -130,7 +131,7 @@ class Basins:
             reached |= abs(values - minimum.value) <= 0.1 * depth.max()
         return reached
 
-    def colors(self, theme: Theme) -> Floats:
+    def colors(self, theme: Theme) -> Array:
         """A color for each cell, deeper where the run arrived sooner."""
         hues = [theme.rgb(_COLORS[index % len(_COLORS)]) for index in range(len(self.minima))]
         surface = np.array(theme.rgb("surface"))
@@ -179,7 +180,7 @@ def draw_basins(page: Page, sheet: Sheet, scene: Scene, entrant: Entrant) -> Bas
     return basins
 
 
-def _map(backdrop: Backdrop, plane: Plane, colors: Floats) -> None:
+def _map(backdrop: Backdrop, plane: Plane, colors: Array) -> None:
     backdrop.axes.imshow(
         (255 * colors).astype(np.uint8),
         extent=(0, 1, 0, 1),

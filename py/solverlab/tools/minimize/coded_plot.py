@@ -6,7 +6,8 @@ from solverlab.figures.frame import Frame
 from solverlab.figures.landscape import draw_contours, draw_curve
 from solverlab.figures.paths import draw_track
 from solverlab.figures.sheet import Backdrop, Sheet
-from solverlab.figures.window import Floats, Span, Window
+from solverlab.figures.window import Span, Window
+from solverlab.floats import Array
 from solverlab.own_code.orders import FUNCTION
 from solverlab.tools.minimize.geometry import draw_step_on_map
 from solverlab.tools.minimize.own import posed
@@ -47,7 +48,7 @@ def draw_sampled(page: Page, sheet: Sheet, scene: Scene) -> None:
     sheet.description = scene.describe("The function, from a sample of its values.")
 
 
-def _draw_curve(page: Page, sheet: Sheet, scene: Scene) -> tuple[Floats, Floats]:
+def _draw_curve(page: Page, sheet: Sheet, scene: Scene) -> tuple[Array, Array]:
     """The window's height follows from the values, but a drag or a zoom may fix it first."""
     (across,), (name,) = scene.spans(held=page.held), scene.plane.labels
     wanted = _sample(page, scene.plane, [(across, _CURVE_POINTS)], "extent")
@@ -61,7 +62,7 @@ def _draw_curve(page: Page, sheet: Sheet, scene: Scene) -> tuple[Floats, Floats]
     return x, y
 
 
-def _sample(page: Page, plane: Plane, grid: list[tuple[Span, int]], slot: str = "plot") -> Floats:
+def _sample(page: Page, plane: Plane, grid: list[tuple[Span, int]], slot: str = "plot") -> Array:
     details = {
         "task": "sample",
         "grid": [(float(span.low), float(span.high), points) for span, points in grid],
@@ -76,11 +77,11 @@ def _sample(page: Page, plane: Plane, grid: list[tuple[Span, int]], slot: str = 
     return heights
 
 
-def _contours(backdrop: Backdrop, plane: Plane, heights: Floats) -> None:
+def _contours(backdrop: Backdrop, plane: Plane, heights: Array) -> None:
     draw_contours(backdrop, plane.problem.sign * heights)
     shade_outside(backdrop, plane)
 
 
-def _curve(backdrop: Backdrop, plane: Plane, x: Floats, y: Floats) -> None:
+def _curve(backdrop: Backdrop, plane: Plane, x: Array, y: Array) -> None:
     draw_curve(backdrop, x, y, "muted")
     shade_outside(backdrop, plane)

@@ -8,7 +8,8 @@ import numpy as np
 
 from solverlab.answers.minimize.result import Kind
 from solverlab.errors import InputError
-from solverlab.methods.base import Array, Method
+from solverlab.floats import Array
+from solverlab.methods.base import Method
 from solverlab.methods.minimizers import ONE_VARIABLE_ONLY
 from solverlab.outcomes import Outcome, Remedy, Verdict
 from solverlab.own_code.orders import FUNCTION, METHOD

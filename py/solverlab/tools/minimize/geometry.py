@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from solverlab.figures.sheet import Sheet
-from solverlab.figures.window import Floats
+from solverlab.floats import Array
 from solverlab.formula import array_function
 from solverlab.formula.derivative import gradient
 from solverlab.methods.base import Arrow, Moment
@@ -79,7 +79,7 @@ def _arrows(entrant: Entrant, moment: Moment) -> list[Arrow]:
         return entrant.method.arrows(moment) if entrant.method.arrows else []
 
 
-def _crowd(scene: Scene, entrant: Entrant, moment: Moment) -> tuple[str, Floats, float] | None:
+def _crowd(scene: Scene, entrant: Entrant, moment: Moment) -> tuple[str, Array, float] | None:
     """The points that a search holds or has tried: their name, the points, and a dot's size."""
     parts = moment.step.parts
     if entrant.method.name == "grid-search":
@@ -109,7 +109,7 @@ def _draw_arrows(sheet: Sheet, arrows: list[Arrow], *, magnify: bool) -> None:
             sheet.key(label + f", enlarged {factor:,.0f}×" * (factor > 1), color)
 
 
-def _draw_tangents(sheet: Sheet, scene: Scene, x: Floats, y: Floats) -> None:
+def _draw_tangents(sheet: Sheet, scene: Scene, x: Array, y: Array) -> None:
     tree, names = scene.problem.function.tree, scene.problem.names
     (slopes,) = array_function(gradient(tree, names), names)(x)
     across, up = sheet.window.x.size / sheet.box.width, sheet.window.y.size / sheet.box.height

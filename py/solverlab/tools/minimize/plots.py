@@ -8,7 +8,8 @@ from solverlab.figures.paths import draw_progress, draw_track, step_span, value_
 from solverlab.figures.pen import Pen
 from solverlab.figures.sampling import sampled
 from solverlab.figures.sheet import Backdrop, Sheet
-from solverlab.figures.window import Floats, Span, Window
+from solverlab.figures.window import Span, Window
+from solverlab.floats import Array
 from solverlab.notation import short
 from solverlab.tools.minimize.geometry import draw_step_on_curve, draw_step_on_map
 from solverlab.tools.minimize.scene import Plane, Scene, track
@@ -105,7 +106,7 @@ def contours(backdrop: Backdrop, plane: Plane) -> None:
     shade_outside(backdrop, plane)
 
 
-def costs_in_view(backdrop: Backdrop, plane: Plane) -> Floats:
+def costs_in_view(backdrop: Backdrop, plane: Plane) -> Array:
     """The function on a grid over the window, signed so that lower is better."""
     pixels = _GRID_PIXELS if len(plane.through) <= 10 else _COARSE_GRID_PIXELS
     x = backdrop.window.x.grid(round(backdrop.box.width / pixels))

@@ -7,7 +7,8 @@ import numpy as np
 
 from solverlab.figures.frame import Frame
 from solverlab.figures.sheet import Backdrop, Sheet
-from solverlab.figures.window import Floats, Span, Window
+from solverlab.figures.window import Span, Window
+from solverlab.floats import Array
 from solverlab.methods.base import Method
 from solverlab.notation import short
 from solverlab.outcomes import Outcome
@@ -46,7 +47,7 @@ class Rates:
     ) -> None:
         self.sweep = Sweep(method, problem.objective(), problem.bounds(), settings)
         self.start, self.span = np.array(start), span
-        self.ends: dict[float, tuple[Outcome, Floats]] = {}
+        self.ends: dict[float, tuple[Outcome, Array]] = {}
 
     def fill(self) -> Work[bool]:
         """Try a few rates across the range, and then those in between."""
@@ -98,7 +99,7 @@ def draw_rates(page: Page, sheet: Sheet, scene: Scene, entrant: Entrant) -> Rate
 def _bands(
     backdrop: Backdrop,
     problem: Problem,
-    ends: list[tuple[float, tuple[Outcome, Floats]]],
+    ends: list[tuple[float, tuple[Outcome, Array]]],
     axis: int,
     best: float,
 ) -> None:

@@ -6,7 +6,8 @@ import numpy as np
 
 from solverlab.figures.sheet import Sheet
 from solverlab.figures.surface import Camera, draw_surface, draw_trail
-from solverlab.figures.window import Floats, Span, Window
+from solverlab.figures.window import Span, Window
+from solverlab.floats import Array
 from solverlab.tools.gestures import read_window
 from solverlab.tools.minimize.scene import Plane, Scene
 from solverlab.tools.page import Page
@@ -24,7 +25,7 @@ class Relief(NamedTuple):
     worst: float
     knee: float | None
 
-    def lift(self, x: Floats, y: Floats) -> Floats:
+    def lift(self, x: Array, y: Array) -> Array:
         """Rows of u, v and height, with nan outside the window."""
         sign = self.plane.problem.sign
         with np.errstate(all="ignore"):
@@ -36,10 +37,10 @@ class Relief(NamedTuple):
             inside = (abs(u - 0.5) < 0.501) & (abs(v - 0.5) < 0.501)
         return np.where(inside, [u, v, height if sign > 0 else 1 - height], np.nan)
 
-    def mesh(self, size: int) -> Floats:
+    def mesh(self, size: int) -> Array:
         """The heights on a square grid."""
         x, y = np.meshgrid(self.window.x.grid(size), self.window.y.grid(size))
-        heights: Floats = self.lift(x, y)[2]
+        heights: Array = self.lift(x, y)[2]
         return heights
 
 
@@ -72,7 +73,7 @@ def draw_relief(page: Page, sheet: Sheet, scene: Scene) -> None:
         sheet.backdrop(draw_surface, camera, heights, window, (across, up))
     axes = list(scene.plane.axes)
 
-    def mark(at: Floats | tuple[float, ...]) -> tuple[float, float]:
+    def mark(at: Array | tuple[float, ...]) -> tuple[float, float]:
         x, y, _ = camera.project(*relief.lift(*np.array(at)[axes]))
         return float(x), float(y)
 
@@ -102,7 +103,7 @@ def _window(page: Page, scene: Scene) -> Window:
     return Window(*cut) if all(span.drawable for span in cut) else window
 
 
-def _draped(path: Floats, window: Window) -> Floats:
+def _draped(path: Array, window: Window) -> Array:
     """Rows of x and y at even distances along a path, so that long steps follow the ground."""
     with np.errstate(all="ignore"):
         strides = np.hypot(*(np.diff(path, axis=0) / (window.x.size, window.y.size)).T)

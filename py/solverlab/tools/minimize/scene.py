@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from solverlab.figures.paths import Track
-from solverlab.figures.window import Floats, Span
+from solverlab.figures.window import Span
+from solverlab.floats import Array
 from solverlab.formula import array_function
 from solverlab.formula.spelling import GREEK
 from solverlab.methods.base import Moment
@@ -35,7 +36,7 @@ class Plane(NamedTuple):
         shown = [at[axis] for axis in self.axes]
         return shown[0], shown[1] if len(shown) > 1 else float(self.values(np.array(shown[0])))
 
-    def values(self, *shown: Floats) -> Floats:
+    def values(self, *shown: Array) -> Array:
         """The function, for arrays of the variables that are shown."""
         moving = dict(zip(self.axes, shown, strict=True))
         inputs = (moving.get(axis, fixed) for axis, fixed in enumerate(self.through))
@@ -91,7 +92,7 @@ class Scene(NamedTuple):
             high = np.maximum(high, points.max(axis=0, initial=-np.inf) + 0.25 * margin)
         return [Span.around(ends, 0) for ends in zip(low, high, strict=True)]
 
-    def _visited(self, entrant: Entrant) -> Floats:
+    def _visited(self, entrant: Entrant) -> Array:
         run = entrant.run
         points = run.points[:4] if run.outcome in _RUNAWAY else run.points
         if entrant.method.name in _REGION_WIDE:
@@ -99,6 +100,6 @@ class Scene(NamedTuple):
         return points
 
 
-def track(entrant: Entrant, x: Floats, y: Floats) -> Track:
+def track(entrant: Entrant, x: Array, y: Array) -> Track:
     """A path in the entrant's color and marker."""
     return Track(x, y, entrant.method.color, entrant.method.marker)

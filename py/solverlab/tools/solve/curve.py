@@ -3,13 +3,14 @@
 import numpy as np
 
 from solverlab.figures.sampling import sampled
-from solverlab.figures.window import Floats, Span
+from solverlab.figures.window import Span
+from solverlab.floats import Array
 from solverlab.runner.equations.problem import EquationProblem
 
 _POINTS, _POINTS_A_ROOT, _MOST_POINTS = 500, 16, 4000
 
 
-def sample(problem: EquationProblem, across: Span) -> tuple[Floats, Floats]:
+def sample(problem: EquationProblem, across: Span) -> tuple[Array, Array]:
     """Points along the curve, with nan between any two that it may not join."""
     x = across.grid(min(_POINTS + _POINTS_A_ROOT * len(problem.solution.roots), _MOST_POINTS))
     return sampled(x, problem.errors, problem.is_smooth)

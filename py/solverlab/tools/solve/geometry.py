@@ -8,7 +8,8 @@ import numpy as np
 from solverlab.figures import equation_steps as draw
 from solverlab.figures.frame import Frame
 from solverlab.figures.sheet import Sheet
-from solverlab.figures.window import Floats, Span, Window
+from solverlab.figures.window import Span, Window
+from solverlab.floats import Array
 from solverlab.notation import count, short
 from solverlab.tools.page import Page
 from solverlab.tools.race import Entrant
@@ -37,7 +38,7 @@ class Steps(NamedTuple):
             return slice(0, most + ahead)
         return slice(max(self.now + 1 - most, 0), self.now + 1 + ahead)
 
-    def guesses(self, most: int, ahead: int = 0) -> Floats:
+    def guesses(self, most: int, ahead: int = 0) -> Array:
         return self.entrant.run.points[self.recent(most, ahead), 0]
 
 
@@ -110,7 +111,7 @@ def _draw_doubts(page: Page, sheet: Sheet, scene: Scene) -> None:
             sheet.key(label, "faint" if color == "muted" else color, "s")
 
 
-def _draw_roots(sheet: Sheet, x: Floats, y: Floats) -> None:
+def _draw_roots(sheet: Sheet, x: Array, y: Array) -> None:
     seen = (sheet.window.x.low <= x) & (x <= sheet.window.x.high)
     if seen.any():
         crowded = np.count_nonzero(seen) > 25

@@ -5,7 +5,8 @@ import numpy as np
 from solverlab.figures.frame import Frame
 from solverlab.figures.paths import Track, draw_progress, draw_track, step_span, value_span
 from solverlab.figures.sheet import Sheet
-from solverlab.figures.window import Floats, Span, Window
+from solverlab.figures.window import Span, Window
+from solverlab.floats import Array
 from solverlab.notation import count, short
 from solverlab.outcomes import Outcome
 from solverlab.sameness import same
@@ -79,6 +80,6 @@ def draw_errors(page: Page, sheet: Sheet, scene: Scene) -> None:
     sheet.description = " ".join(["The size of the error at each step, on a log axis.", *courses])
 
 
-def _track(entrant: Entrant, heights: Floats) -> Track:
+def _track(entrant: Entrant, heights: Array) -> Track:
     steps = np.arange(len(heights), dtype=float)
     return Track(steps, heights, entrant.method.color, entrant.method.marker)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solverlab.figures.window import Floats
+from solverlab.floats import Array
 from solverlab.outcomes import Outcome
 from solverlab.runner.equations.patterns import cycle
 from solverlab.runner.equations.problem import EquationProblem
@@ -26,7 +26,7 @@ class Scene(NamedTuple):
     def unknown(self) -> str:
         return self.problem.posed.unknown
 
-    def landmarks(self, entrants: list[Entrant]) -> Floats:
+    def landmarks(self, entrants: list[Entrant]) -> Array:
         """The start, the root nearest it, and these methods' guesses until they run away."""
         root = self.problem.known_root(self.start)
         anchors = [self.start, self.start if root is None else root]
