@@ -28,7 +28,11 @@ def write_runtime(
     # Not named .gz, which some hosts would unzip on the way.
     assets.manifest |= {
         "files": {
-            name: {"path": assets.add(f"{name}.pack", data), "size": len(data)}
+            name: {
+                "path": assets.add(f"{name}.pack", data),
+                "size": len(data),
+                "unzipped": len(contents[name]),
+            }
             for name, data in gzipped.items()
         },
         "stages": [{"pack": pack, "imports": imports} for pack, imports in stages.items()],

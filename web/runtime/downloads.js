@@ -25,11 +25,11 @@ export class Downloads {
    * @returns {Promise<ArrayBuffer>}
    */
   async get(name, signal, onProgress = () => {}) {
-    const { size } = site().manifest.files[name];
+    const { size, unzipped } = site().manifest.files[name];
     const kept = this.#kept.get(name);
     if (kept) {
       onProgress(size);
-      return gunzip(streamOf(kept));
+      return gunzip(streamOf(kept), unzipped);
     }
     const stall = new AbortController();
     let timer = setTimeout(() => stall.abort(), STALL_MS);
@@ -46,7 +46,8 @@ export class Downloads {
     };
     try {
       const stop = AbortSignal.any([signal, stall.signal]);
-      const content = await gunzip(watched(await this.#request(name, stop), stop, onChunk));
+      const body = watched(await this.#request(name, stop), stop, onChunk);
+      const content = await gunzip(body, unzipped);
       if (received !== size) throw new Error(CUT_SHORT);
       this.#kept.set(name, chunks);
       return content;
@@ -150,13 +151,24 @@ function streamOf(chunks) {
   });
 }
 
-/** @param {ReadableStream} stream */
-async function gunzip(stream) {
+/**
+ * Not read through a Response, since Firefox reports that one's failure as an uncaught error.
+ * @param {ReadableStream} stream
+ * @param {number} length
+ */
+async function gunzip(stream, length) {
+  const content = new Uint8Array(length);
+  const reader = stream.pipeThrough(new DecompressionStream("gzip")).getReader();
   try {
-    return await new Response(stream.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+    let filled = 0;
+    for (let part = await reader.read(); !part.done; part = await reader.read()) {
+      content.set(part.value, filled);
+      filled += part.value.length;
+    }
   } catch {
     throw new Error(CUT_SHORT);
   }
+  return content.buffer;
 }
 
 /**

@@ -1,7 +1,7 @@
 /**
  * What the early script in <head> leaves for every later bundle.
  *
- * @typedef {{path: string, size: number}} SiteFile A gzipped file and its size in bytes.
+ * @typedef {{path: string, size: number, unzipped: number}} SiteFile A gzipped file and its sizes.
  * @typedef {{pack: string, imports: string[]}} Stage A pack, and what to import once it is there.
  * @typedef {object} Manifest
  * @property {Record<string, SiteFile>} files The worker, the interpreter and every pack.

@@ -2,6 +2,7 @@
 
 import pytest
 
+from harness.link import Link
 from harness.probe import SnippetError, run_python
 from harness.serving import serving
 from solverlab_site.server import Handler
@@ -94,6 +95,22 @@ def test_failed_downloads_say_why_and_retry_runs_the_waiting_job(unwatched, prob
             run_python(page, "import openpyxl\n1")
         faults.clear()
         assert run_python(page, "import openpyxl\nopenpyxl.Workbook().active.title") == "Sheet"
+
+
+def test_a_download_that_is_abandoned_midway_throws_nothing(page, probe_folder):
+    """The page fixture fails on any uncaught error."""
+    with serving(probe_folder, Link(bits_per_second=8e6).handler()) as url:
+        page.goto(url + "#embed=1")
+        page.evaluate("""() => new Promise((resolve) => {
+          const { runtime } = solverlab;
+          runtime.subscribe(({ fraction }) => {
+            if (fraction < 0.05) return;
+            runtime.release();
+            setTimeout(resolve, 300);
+          });
+          runtime.start();
+        })""")
+        assert page.evaluate("solverlab.runtime.status.state") == "idle"
 
 
 def test_a_browser_without_webassembly_is_told_so(page, probe):
