@@ -48,6 +48,14 @@ def test_an_error_and_the_share_dialog(page, site):
     assert not faults(page)
 
 
+def test_the_editor_with_its_output_and_an_error(page, site):
+    code = "def m(x):\n    print('at', x)  # A comment\n    yield x\n    x + unknown"
+    open_tool(page, site, "minimize", method="own", tab="code", code=code)
+    page.get_by_role("button", name="Run", exact=True).click()
+    page.locator(".faulty-line").wait_for()
+    assert not faults(page)
+
+
 def test_every_other_page(page, site, site_folder):
     paths = [path.parent.relative_to(site_folder) for path in site_folder.rglob("index.html")]
     others = sorted(path.as_posix() for path in paths if path.name not in catalog.NAMES)

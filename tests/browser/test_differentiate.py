@@ -54,3 +54,9 @@ def test_from_a_typed_function_to_a_checked_answer(page, site):
     open_tool(page, site, "differentiate", f=r"sin(`50% $\a{_^~` x) θ_max/rate", figure="tangent")
     expect(page.locator(".working li").first).to_be_visible()
     expect(page.locator(".katex-error")).to_have_count(0)
+
+    # A long derivation is typeset only as far as it is read.
+    open_tool(page, site, "differentiate", f="1/(1+" * 30 + "x" + ")" * 30)
+    assert page.locator(".working li").count() < 40
+    page.get_by_role("button", name="Show all 80 steps").dispatch_event("click")
+    expect(page.locator(".working li")).to_have_count(80)

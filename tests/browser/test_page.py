@@ -1,12 +1,34 @@
 """What every tool's page does, tried on Minimize."""
 
+import io
+import random
+from functools import partial
+
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
-from harness.using import frames_drawn, link, link_state, open_tool, picture, settle, type_into
+from harness.using import (
+    follow_fragment,
+    frames_drawn,
+    link,
+    link_state,
+    open_tool,
+    picture,
+    settle,
+    type_into,
+)
+from harness.workers import watch_workers
 
 BOWL = {"f": "x^2 + y^2", "start": "1,1", "rate": "0.1"}
 FIGURE = "landscape"
+DIE_AT_THE_NEXT_JOB = """() => {
+  const [worker] = workers;
+  worker.postMessage = () => {
+    worker.terminate();
+    setTimeout(() => worker.dispatchEvent(new ErrorEvent("error", { message: "Killed" })));
+  };
+}"""
 
 
 @pytest.fixture
@@ -135,6 +157,26 @@ def test_long_work_can_be_stopped_and_nothing_is_lost(bowl):
     assert link_state(bowl)["members"] == "400"
 
 
+def test_a_worker_that_dies_in_a_run_is_replaced_and_nothing_is_lost(page, site):
+    watch_workers(page)
+    open_tool(page, site, "minimize", **BOWL)
+    # It dies with the first input in hand, and the second is typed while there is no worker.
+    page.evaluate(DIE_AT_THE_NEXT_JOB)
+    page.locator("input[name=f]").fill("(x - 3)^2 + y^2")
+    page.locator("input[type=text][name=rate]").fill("0.5")
+    expect(page.locator(".answer")).to_contain_text("x = 3")
+    expect(verdict(page)).to_contain_text("Converged in 1 step")
+    assert page.evaluate("workers.length") == 2
+
+
+def test_a_figure_drawn_in_the_dark_theme_prints_on_white(new_page, site):
+    page = new_page(color_scheme="dark")
+    open_tool(page, site, "minimize", theme="dark")
+    page.emulate_media(media="print")
+    shot = page.locator(f"[data-figure={FIGURE}] canvas").screenshot()
+    assert min(Image.open(io.BytesIO(shot)).getpixel((2, 2))) > 250
+
+
 def test_the_prebuilt_page_shows_while_python_loads_and_keeps_what_is_typed(page, site):
     held = []
     page.route("**/interpreter*", lambda route: held.append(route))  # noqa: PLW0108
@@ -160,9 +202,7 @@ def test_a_failed_load_says_why_and_can_be_retried(page, site):
 
 
 def test_links_as_people_write_and_damage_them(bowl):
-    def follow(fragment):
-        bowl.evaluate("(fragment) => { location.hash = fragment }", fragment)
-
+    follow = partial(follow_fragment, bowl)
     follow("f=(x-2)^2+y^2")
     expect(bowl.locator("input[name=f]")).to_have_value("(x-2)^2+y^2")
     follow("v=1&f=%28x+-+4%29%5E2+%2B+1")
@@ -174,6 +214,26 @@ def test_links_as_people_write_and_damage_them(bowl):
     follow("v=7&f=x^2")
     expect(bowl.get_by_role("alert")).to_contain_text("later version")
     assert link_state(bowl) == {"v": "7", "f": "x^2"}
+
+
+def test_a_link_cut_anywhere_gives_a_view_or_an_input_error(bowl, site):
+    whole = link(site, "minimize", f="θ^2", method="adam,bfgs", view="0,1,0,1").partition("#")[2]
+    for end in range(1, len(whole) + 1):
+        follow_fragment(bowl, whole[:end])
+        assert bowl.locator(".activity.urgent").count() == 0, whole[:end]
+    expect(bowl.locator(".verdict")).to_have_count(2)
+
+
+def test_any_text_comes_back_from_its_link(bowl):
+    dice, box = random.Random(0), bowl.locator("input[name=f]")
+    pieces = [*"+ &=#%?/,;:'\"<>()*\\θ😀", "%2B", "%3D", "%E0", "v=2"]
+    text = "".join(dice.choices(pieces, k=300))
+    type_into(bowl, "f", text)
+    written = bowl.evaluate("location.hash")
+    follow_fragment(bowl, "v=1&f=x")
+    expect(box).to_have_value("x")
+    follow_fragment(bowl, written[1:])
+    expect(box).to_have_value(text)
 
 
 def test_moving_between_tools_keeps_python_and_back_returns(bowl):

@@ -20,16 +20,21 @@ def open_tool(page, site, tool, **params):
     """Go to a tool. On a page that shows it already, Python keeps running, which saves seconds."""
     address = link(site, tool, **params)
     if page.url.split("#")[0] == address.split("#")[0]:
-        page.evaluate(
-            """(fragment) => new Promise((done) => {
-                if (location.hash === fragment) done();
-                addEventListener("hashchange", () => setTimeout(done), { once: true });
-                location.hash = fragment;
-            })""",
-            "#" + (urlsplit(address).fragment or "v=1"),
-        )
+        follow_fragment(page, urlsplit(address).fragment or "v=1")
     else:
         page.goto(address)
+        settle(page)
+
+
+def follow_fragment(page, fragment):
+    page.evaluate(
+        """(fragment) => new Promise((done) => {
+            if (location.hash === fragment) done();
+            addEventListener("hashchange", () => setTimeout(done), { once: true });
+            location.hash = fragment;
+        })""",
+        f"#{fragment}",
+    )
     settle(page)
 
 

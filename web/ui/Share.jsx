@@ -11,6 +11,8 @@ import { addressOf } from "./ViewBar.jsx";
 
 /** @import {Params} from "../state/types.js" */
 
+// The parts that show where a run goes, and so lead to the answer.
+const WORKING = ["rule", "table", "export"];
 const THEMES = { "": "Follow the reader", light: "Light", dark: "Dark" };
 
 /** @param {{model: Model}} props */
@@ -52,6 +54,10 @@ function Sharing({ model, onClose }) {
   /** @param {string} name */
   const toggle = (name) =>
     setHidden(hidden.includes(name) ? hidden.filter((each) => each !== name) : [...hidden, name]);
+  const telling = model.view.parts
+    .map(([name]) => name)
+    .filter((name) => WORKING.includes(name) && !hidden.includes(name));
+  const hasRuns = model.view.parts.some(([name]) => name === "rule");
 
   return (
     <div class="stack">
@@ -76,6 +82,14 @@ function Sharing({ model, onClose }) {
           </label>
         ))}
       </fieldset>
+      {hasRuns && hidden.includes("answer") && telling.length > 0 && (
+        <p class="text note">
+          The steps of a run still lead to the answer.{" "}
+          <button type="button" class="pill" onClick={() => setHidden([...hidden, ...telling])}>
+            Hide them too
+          </button>
+        </p>
+      )}
       <div class="share-title">
         <p class="heading">Preview of the embed</p>
         <select

@@ -1,19 +1,12 @@
-import { useRef } from "preact/hooks";
 import { Blocks } from "./blocks/Blocks.jsx";
 import { useModel, useUniqueId } from "./context.js";
 
-const READABLE_MS = 120;
+/** @import {Block} from "../state/types.js" */
 
-/** @param {{tabs: [string, string][], open: string}} props */
-export function Tabs({ tabs, open }) {
+/** @param {{tabs: [string, string][], open: string, panel: Block[]}} props */
+export function Tabs({ tabs, open, panel }) {
   const model = useModel();
   const id = useUniqueId();
-  // Typesetting each frame of a drag would take the time that its figure needs.
-  const panel = useRef({ blocks: model.view.panel, time: 0 });
-  const due = !model.held || performance.now() - panel.current.time > READABLE_MS;
-  if (due && panel.current.blocks !== model.view.panel) {
-    panel.current = { blocks: model.view.panel, time: performance.now() };
-  }
   const names = tabs.map(([name]) => name);
   const chosen = names.includes(model.params.tab) ? model.params.tab : open;
 
@@ -52,7 +45,7 @@ export function Tabs({ tabs, open }) {
         aria-labelledby={`${id}-${chosen}`}
         class={`stack result tab-${open}`}
       >
-        <Blocks blocks={panel.current.blocks} />
+        <Blocks blocks={panel} />
       </div>
     </div>
   );

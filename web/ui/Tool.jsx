@@ -12,6 +12,7 @@ import { Player } from "./Player.jsx";
 import { Poster } from "./Poster.jsx";
 import { Tabs } from "./Tabs.jsx";
 import { useDisplay } from "./useDisplay.js";
+import { useText } from "./useText.js";
 import { ViewBar } from "./ViewBar.jsx";
 
 /** @import {Model} from "../state/model.js" */
@@ -30,6 +31,8 @@ export function Tool({ model, standalone, needsStart = false }) {
   useChanges(model);
   useDisplay(model, root, standalone ? 560 : 420);
   const { view, fault, foreign } = model;
+  const panel = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const text = useText(model, panel);
   const stale = useLasting(model.outdated, STALE_AFTER_MS);
 
   /** @param {View["figures"]} some */
@@ -44,7 +47,9 @@ export function Tool({ model, standalone, needsStart = false }) {
   const hasSide = view.side.length > 0 || beside.length > 0;
   const strayFault = fault && !model.typing && !hasControl(view, fault.key) ? fault : null;
   const waiting = foreign && !standalone && !fault;
-  const states = { "has-side": hasSide, stale, foreign, waiting, faulted: fault !== null };
+  // A figure's corner has the color of its theme, which a printed page does not wait to change.
+  const dark = [...model.pixels.values()].some(({ data }) => data[0] < 128);
+  const states = { "has-side": hasSide, stale, foreign, waiting, dark, faulted: fault !== null };
   const classes = Object.entries(states).flatMap(([name, holds]) => (holds ? [name] : []));
 
   return (
@@ -56,7 +61,7 @@ export function Tool({ model, standalone, needsStart = false }) {
         </div>
         {/* Screen readers wait while a region is busy, and so do not read out a whole drag. */}
         <div class="answer result" role="status" aria-busy={model.held}>
-          {!foreign && <Blocks blocks={view.answer} />}
+          {!foreign && <Blocks blocks={text.answer} />}
         </div>
         <div class="stage">
           <div class="figures">{figures(staged.slice(0, firstRow))}</div>
@@ -64,19 +69,21 @@ export function Tool({ model, standalone, needsStart = false }) {
           {view.player && <Player {...view.player} />}
         </div>
         <div class="side stack" aria-busy={model.held}>
-          <Blocks blocks={view.side} />
+          <Blocks blocks={text.side} />
           {figures(beside)}
         </div>
         {/* On a phone this comes after the controls, which so stay near the first figure. */}
         <div class="below">
           <div class="figures">{figures(staged.slice(firstRow))}</div>
-          {view.tabs ? (
-            <Tabs {...view.tabs} />
-          ) : (
-            <div class="stack result">
-              <Blocks blocks={view.panel} />
-            </div>
-          )}
+          <div ref={panel}>
+            {view.tabs ? (
+              <Tabs {...view.tabs} panel={text.panel} />
+            ) : (
+              <div class="stack result">
+                <Blocks blocks={text.panel} />
+              </div>
+            )}
+          </div>
         </div>
       </div>
       {!standalone && <ViewBar />}

@@ -88,6 +88,12 @@ def test_every_page_of_the_site_opens_offline_and_draws(visit, site_folder):
     page.wait_for_selector("html[data-state=ready]", timeout=60_000)
     assert page.evaluate("performance.getEntriesByName('frame').length") > 0
 
+    page.set_default_timeout(60_000)
+    page.get_by_role("tab", name="Code").click()
+    page.get_by_role("button", name="Edit", exact=True).click()
+    page.get_by_role("button", name="Run", exact=True).click()
+    page.locator(".editor .verdict").wait_for()
+
 
 def test_an_open_page_keeps_its_build_and_a_new_page_gets_the_new(visit, first_build, tmp_path):
     deployment, old = visit(shutil.copytree(first_build, tmp_path / "site"))

@@ -1,6 +1,6 @@
 // Python describes the page as blocks. This maps each kind of block to its markup.
 
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { useModel } from "../context.js";
 import { ChoiceControl, SwitchControl, TextControl } from "../controls/Controls.jsx";
 import { FormulaControl, Preview } from "../controls/Formula.jsx";
@@ -75,6 +75,11 @@ const KINDS = {
 
 /** @param {{blocks: Block[]}} props */
 export function Blocks({ blocks }) {
+  return useMemo(() => markup(blocks), [blocks]);
+}
+
+/** @param {Block[]} blocks */
+function markup(blocks) {
   // Keys that ignore position keep a control's focus while blocks come and go around it.
   /** @type {Map<string, number>} */
   const seen = new Map();
