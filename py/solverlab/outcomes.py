@@ -21,7 +21,7 @@ class Remedy(NamedTuple):
     """A one-click change of settings, by link key: `Remedy("Try 0.5", {"rate": "0.5"})`."""
 
     label: str
-    changes: Mapping[str, str]
+    changes: Mapping[str, str | None]  # None takes a key out of the link.
 
 
 class Verdict(NamedTuple):

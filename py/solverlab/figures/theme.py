@@ -53,8 +53,8 @@ DARK = Theme(
     accent="#8db0ff",
     low="#41628c",
     high="#191e28",
-    series=("#ff8f45", "#5cb4f0", "#3fd0a4", "#f09bcb", "#f0c040",
-            "#b39dff", "#9fdcff", "#ff7d95", "#cccc66", "#c4c4c4"),
+    series=("#ff8f45", "#4fa3f7", "#3fd0a4", "#f09bcb", "#f0c040",
+            "#b39dff", "#a5eef7", "#ff7d95", "#cccc66", "#c4c4c4"),
 )  # fmt: skip
 THEMES = {"light": LIGHT, "dark": DARK}
 

@@ -57,7 +57,7 @@ class AmbiguityError(InputError):
         self.readings = readings
 
 
-def _as_arguments(changes: Mapping[str, str]) -> str:
+def _as_arguments(changes: Mapping[str, str | None]) -> str:
     return ", ".join(f'{key}="{value}"' for key, value in changes.items())
 
 

@@ -59,6 +59,10 @@ class Link:
         names = {name, name.rpartition(".")[2]}
         return not names & self._hidden and (self._shown is None or bool(names & self._shown))
 
+    def asks_for(self, name: str) -> bool:
+        """Whether `show` lists a part by name."""
+        return name in (self._shown or ())
+
 
 def _names(text: str) -> set[str]:
     return {name.strip() for name in text.split(",")}

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 from solverlab.errors import InputError
 from solverlab.figures.theme import swatch
 from solverlab.methods.base import Method, choose
-from solverlab.outcomes import Remedy, Verdict
+from solverlab.notation import count
+from solverlab.outcomes import Outcome, Remedy, Verdict
 from solverlab.runner.loop import STEPS, STOP, TOLERANCE
 from solverlab.runner.result import Run
 from solverlab.settings import Setting
@@ -23,6 +24,12 @@ if TYPE_CHECKING:
 OWN, BASE = "own", "code-from"
 OWN_LABEL = "Your method"
 OWN_LOOK = (9, 3)  # Its color and its marker.
+
+_BARE_VERDICTS = {
+    Outcome.CONVERGED: "Converged in {}.",
+    Outcome.UNDEFINED: "Could not go on after {}.",
+    Outcome.OUT_OF_STEPS: "Not there yet after {}.",
+}
 
 
 @dataclass
@@ -111,8 +118,8 @@ class Race:
     def announce(self) -> None:
         """Show the verdicts. They are quick, since the search for remedies waits for `advise`."""
         for entrant in self.entrants:
-            advised = self.page.memory.finished(Run.advise, entrant.run, slot=entrant.method.name)
-            entrant.announce(advised or entrant.run.diagnosis)
+            advised = self.page.memory.finished(_advice, entrant.run, slot=entrant.method.name)
+            entrant.announce(as_told(self.page, entrant.run, advised or entrant.run.diagnosis))
         if self.focus is not None:
             run = self.focus.run
             self.page.facts |= run.at | {
@@ -124,10 +131,12 @@ class Race:
 
     def advise(self) -> Work[None]:
         """Add to each verdict a remedy that has been tried, once the reader has let go."""
-        for entrant in [] if self.page.held else self.entrants:
+        if self.page.held or _is_homework(self.page):
+            return
+        for entrant in self.entrants:
             if entrant.method.name == OWN:  # A remedy takes trial runs, in this interpreter.
                 continue
-            work = self.page.memory.work(Run.advise, entrant.run, slot=entrant.method.name)
+            work = self.page.memory.work(_advice, entrant.run, slot=entrant.method.name)
             entrant.announce((yield from work))
 
     def _choose(self, methods: Mapping[str, Method], default: str) -> list[Method]:
@@ -197,6 +206,24 @@ class Race:
             raise
 
 
+def as_told(page: Page, run: Run, verdict: Verdict) -> Verdict:
+    """A run's verdict. Its cause and its remedy may name the answer, so homework has neither."""
+    if not _is_homework(page):
+        return verdict
+    usual = f"{run.outcome.replace('-', ' ').capitalize()} after {{}}."
+    sentence = _BARE_VERDICTS.get(run.outcome, usual)
+    return Verdict(run.outcome, sentence.format(count(run.trace.moves, "step")))
+
+
+def _is_homework(page: Page) -> bool:
+    """A lesson's figure leaves the answer out only to save room, and asks for the verdicts."""
+    return not (page.shows_answer or page.link.asks_for("verdict"))
+
+
+def _advice(run: Run) -> Work[Verdict]:
+    return run.advise()
+
+
 def _users(key: str, methods: Sequence[Method]) -> list[Method]:
     return [method for method in methods if any(each.key == key for each in method.settings)]
 
@@ -205,7 +232,7 @@ def _swatch(method: Method) -> dict[str, object]:
     return swatch(method.color, method.marker)
 
 
-def _share_of(work: Work[Run], index: int, count: int) -> Work[Run]:
+def _share_of(work: Work[Run], index: int, runs: int) -> Work[Run]:
     """The work, with its progress told as part of the whole race's."""
     while True:
         try:
@@ -213,4 +240,4 @@ def _share_of(work: Work[Run], index: int, count: int) -> Work[Run]:
         except StopIteration as end:
             run: Run = end.value
             return run
-        yield (index + (progress or 0)) / count
+        yield (index + (progress or 0)) / runs

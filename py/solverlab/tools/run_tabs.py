@@ -18,20 +18,22 @@ if TYPE_CHECKING:
 
 TABS = {"rule": "This step", "table": "Table", "code": "Code", "export": "Export"}
 
+Columns = list[tuple[str, Any]]  # Each heading, with an array that has a number for every step.
+
 
 def show_run_tabs(
     page: Page,
     race: Race,
     step: int | None,
     *,
-    listing: Callable[[Entrant], Listing],
+    columns: Callable[[Entrant], Columns],
     latex: Callable[[], Sequence[str]],
     script: Callable[[], str] | None,
 ) -> None:
-    """Show the tabs, and fill the open one. `listing` gives the table of an entrant's steps."""
+    """Show the tabs, and fill the open one. `columns` are for the table of an entrant's steps."""
     tab, focus = page.tabs(TABS), race.focus
     if tab == "export":
-        tables = {each.method.name: listing(each) for each in race.entrants}
+        tables = {each.method.name: _steps(each, columns(each)) for each in race.entrants}
         offer_exports(page, tables=tables, latex=latex(), script=script)
     elif tab == "code" and race.own and race.follows_own:
         page.panel.add(race.own.editor())
@@ -43,9 +45,23 @@ def show_run_tabs(
         if tab == "rule":
             _show_rule(page, focus, index, ended=(step or 0) >= last)
         elif tab == "table":
-            page.panel.add(paged(listing(focus), page.link, index))
+            page.panel.add(paged(_steps(focus, columns(focus)), page.link, index))
         else:
             _show_code(page, race, focus.method)
+
+
+def point_columns(entrant: Entrant) -> Columns:
+    """A column for each variable."""
+    return list(zip(entrant.run.names, entrant.run.points.T, strict=True))
+
+
+def _steps(entrant: Entrant, columns: Columns) -> Listing:
+    return Listing(
+        f"The steps of {entrant.method.label}",
+        ["step", *(name for name, _ in columns)],
+        len(entrant.run.points),
+        lambda step: [step, *(values[step] for _, values in columns)],
+    )
 
 
 def _show_code(page: Page, race: Race, method: Method) -> None:

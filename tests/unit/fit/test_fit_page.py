@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import solverlab as sl
+from harness.viewing import verdicts
 from solverlab.tools.fit import TOOL
 from solverlab.tools.fit.constraints import read_bounds, read_values
 from solverlab.tools.fit.overfitting import Polynomials
@@ -259,3 +260,13 @@ def test_scant_or_extreme_data_still_give_a_page(topic, rows):
     viewer = show(table | ({"mode": "learn", "topic": topic, "steps": "30"} if topic else {}))
     assert viewer.view["answer"]
     assert "plot" in viewer.pixels
+
+
+def test_descent_on_years_is_told_to_scale_x():
+    data = "x,y\n" + "\n".join(f"{2015 + i},{3 * i + i % 3}" for i in range(10))
+    params = {"mode": "learn", "topic": "descent", "method": "gradient-descent", "data": data}
+    viewer = Viewer("fit", params).show()
+    remedy = verdicts(viewer)[0]["spans"][-1]
+    assert remedy["button"] == "Scale x"
+    viewer.params |= {key: text for key, text in remedy["changes"].items() if text}
+    assert verdicts(viewer.show())[0]["outcome"] == "converged"

@@ -111,3 +111,10 @@ def test_the_exported_script_prints_the_same_numbers(tmp_path, capsys, monkeypat
     assert capsys.readouterr().out.splitlines() == [
         f"{run.method.label}: {len(run.steps) - 1} steps, ending at {run.at['m']!r}" for run in runs
     ]
+
+
+def test_the_step_axis_ends_soon_after_every_run_has_left_the_figure():
+    params = {"f": "x = 1", "start": "0", "method": "proportional", "rate": "3"}
+    viewer = Viewer("solve", params).show()
+    (_, last, _), _ = viewer.pictures["guesses"]["origin"]["window"]
+    assert last < 12 < viewer.view["player"]["last"]

@@ -3,8 +3,10 @@
 import contextlib
 import csv
 import io
+import json
 import random
 import runpy
+from xml.etree import ElementTree as ET
 
 import matplotlib.pyplot as plt
 import pytest
@@ -22,7 +24,8 @@ HOSTILE = ["", " ", "-1", "0", "1e308", "1e-320", "nan", "1,2,3", "<b>$x$</b>", 
 RACES = [
     (tool, example)
     for tool, example in EXAMPLES
-    if tool in {"solve", "minimize"} and not {"code", "python-example"} & example.params.keys()
+    if tool in {"solve", "minimize", "classify"} or example.params.get("topic") == "descent"
+    if not {"code", "python-example", "blank"} & example.params.keys()
 ]
 
 every_tool = pytest.mark.parametrize("tool", catalog.NAMES)
@@ -107,6 +110,43 @@ def test_a_damaged_link_gives_a_view_or_an_input_error(tool):
             except InputError:
                 refused += 1
     assert refused > 10
+
+
+@pytest.mark.parametrize(
+    ("tool", "params", "digits"),
+    [
+        ("solve", {"f": "x^2 = 7", "start": "1", "method": "newton,brute-force,jump-back"}, "2.64"),
+        ("solve", {"f": "3x = 7", "method": "jump-back,bisection", "step": "0.01"}, "2.33"),
+        ("minimize", {"f": "x^2 + e^x", "method": "newton,adam"}, "0.351"),
+        ("minimize", {"f": "x^2 + e^x + y^2", "method": "newton,adam"}, "0.827"),
+        ("fit", {"data": "x,y\n0,0\n1,1\n3,2"}, "0.642"),
+        ("fit", {"data": "x,y\n0,0\n1,1\n3,2", "mode": "learn", "topic": "descent"}, "0.642"),
+        ("differentiate", {"f": "x^3/7"}, "0.428"),
+        ("classify", {}, "point is right"),
+    ],
+)
+def test_only_the_steps_of_a_run_tell_a_hidden_answer(tool, params, digits):
+    def told(hidden):
+        viewer = Viewer(tool, params | {"hide": hidden}).show(**SMALL)
+        labels = [(each["description"], each["key"]) for each in viewer.pictures.values()]
+        return json.dumps([viewer.view, labels])
+
+    assert digits in told("rule,table,export")
+    assert digits not in told("rule,table,export,answer")
+
+
+@pytest.mark.parametrize("tool", ["fit", "classify"])
+def test_markup_and_dollar_signs_in_column_names_stay_text(tool):
+    names = r"<b>cost</b> $\frac{$", "$x^$ & <svg>"
+    rows = "".join(f"\n{x};{x * x % 7};{'ab'[x % 2]}" for x in range(8))
+    viewer = Viewer(tool, {"data": ";".join([*names, "class"]) + rows, "tab": "export"})
+    assert_drawn(viewer.show(**SMALL))
+    for name in downloads(viewer):
+        content = viewer.show(**SMALL, export=name).files[name]
+        if name.endswith(".svg"):
+            assert not ET.fromstring(content).findall(".//{*}b")
+        elif name.endswith(".py"):
+            compile(content, name, "exec")
 
 
 @every_tool

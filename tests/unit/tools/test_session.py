@@ -94,6 +94,8 @@ def test_hide_and_show_take_parts_away_but_keep_their_values():
     assert not words(hidden, "answer")
     assert "rate" not in controls(hidden)
     assert verdicts(hidden)[0]["outcome"] == "converged"
+    asked_for = Viewer("minimize", BOWL | {"show": "verdict"}).show()
+    assert verdicts(asked_for) == verdicts(Viewer("minimize", BOWL).show()) != verdicts(hidden)
     assert list(controls(Viewer("minimize", BOWL | {"show": "rate"}).show())) == ["rate"]
 
 

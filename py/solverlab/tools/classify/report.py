@@ -14,10 +14,9 @@ from solverlab.notation import short, tex
 from solverlab.tools.blocks import display, strong
 from solverlab.tools.classify.classes import Classes
 from solverlab.tools.classify.scene import Training, percentages
-from solverlab.tools.listing import Listing
 from solverlab.tools.page import Page
 from solverlab.tools.race import Entrant
-from solverlab.tools.run_tabs import show_run_tabs
+from solverlab.tools.run_tabs import Columns, point_columns, show_run_tabs
 
 
 def show_scores(page: Page, training: Training) -> None:
@@ -57,7 +56,7 @@ def show_tabs(page: Page, classes: Classes, training: Training) -> None:
         page,
         training.race,
         training.step,
-        listing=partial(_steps, page, model),
+        columns=partial(_columns, page, model),
         latex=lambda: [
             *_formulas(model),
             *([_boundary(model, focus.run.points[-1])] if focus else []),
@@ -77,14 +76,9 @@ def show_tabs(page: Page, classes: Classes, training: Training) -> None:
         page.panel.add(display(_boundary(model, training.weights(focus.run))))
 
 
-def _steps(page: Page, model: Logistic, entrant: Entrant) -> Listing:
-    run, shares = entrant.run, percentages(page, model, entrant)
-    return Listing(
-        f"The steps of {entrant.method.label}",
-        ["step", "loss", "accuracy (%)", *model.names],
-        len(run.points),
-        lambda step: [step, run.values[step], shares[step], *run.points[step]],
-    )
+def _columns(page: Page, model: Logistic, entrant: Entrant) -> Columns:
+    shares = percentages(page, model, entrant)
+    return [("loss", entrant.run.values), ("accuracy (%)", shares), *point_columns(entrant)]
 
 
 def _product(term: Term, letters: str) -> str:

@@ -106,7 +106,8 @@ def _draw_errors(page: Page, sheet: Sheet, scene: Scene, h: float, slope: float)
     sheet.handle("gap", h, max(error, floor), "The gap")
     sheet.taps = True
     sheet.hint = "Click to choose h."
-    sheet.description = f"The error against the gap. At {short(h, 3)} it is {short(error, 2)}."
+    reading = f" At {short(h, 3)} it is {short(error, 2)}."
+    sheet.description = f"{_ERRORS}." + reading * page.shows_answer
 
 
 def _error_curves(backdrop: Backdrop, gaps: Span, errors: Array) -> None:
@@ -134,6 +135,6 @@ def _explain(page: Page, scene: Scene, h: float, slope: float) -> None:
     page.side.add(display(f"{quotient} = {tex(slope, 7)}"))
     if scene.x + h == scene.x:
         page.side.say("This gap is lost in rounding: the two points are one float.", tone="note")
-    elif math.isfinite(slope - scene.slope):
+    elif page.shows_answer and math.isfinite(slope - scene.slope):
         error = short(abs(slope - scene.slope), 3)
         page.side.say(f"The secant's slope is off by {error}.", tone="note")

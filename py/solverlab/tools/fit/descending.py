@@ -1,6 +1,7 @@
 """Descent on the error surface of a line, where every method should meet the closed form."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +17,7 @@ from solverlab.methods.base import Method, Vector
 from solverlab.methods.minimizers import METHODS
 from solverlab.methods.stochastic import MINI_BATCH
 from solverlab.notation import point, short
+from solverlab.outcomes import Outcome, Remedy, Verdict
 from solverlab.runner.loop import STEPS
 from solverlab.runner.minimum import descend
 from solverlab.runner.objective import FormulaObjective
@@ -25,11 +27,10 @@ from solverlab.tools import blocks
 from solverlab.tools.fit.lines import YourLine, draw_line
 from solverlab.tools.fit.report import equation_latex
 from solverlab.tools.fit.valley import ASPECT, Line, Valley, draw_valley
-from solverlab.tools.listing import Listing
 from solverlab.tools.page import READY, Page, Show
 from solverlab.tools.race import Entrant, Race
 from solverlab.tools.region import Region
-from solverlab.tools.run_tabs import show_run_tabs
+from solverlab.tools.run_tabs import Columns, point_columns, show_run_tabs
 from solverlab.work import Work
 
 SCALE = Switch("scale", "Scale x to mean 0 and spread 1", False)
@@ -44,6 +45,8 @@ _OFFERED = (
 )
 _RACE = "gradient-descent,mini-batch,differential-evolution"
 _SCALED_KEYS = ("surface-view", "player", "rate", *(f"{method.name}.rate" for method in _OFFERED))
+_SCALE_X = Remedy("Scale x", dict.fromkeys(_SCALED_KEYS) | {SCALE.key: "1"})
+_PATIENCE = 50_000  # Steps.
 
 
 # `Valley.error` as a formula, which the runner steps through on plain floats.
@@ -106,6 +109,9 @@ def show_descent(
         draw_valley(page, surface, valley, yours.usual, yours.line)
         _draw_race(surface, race, step)
         if page.shows_answer:
+            for each in race.entrants:
+                end = point(dict(zip("kb", _at(each, None), strict=True)))
+                surface.description += f" {each.method.label} ends at {end}."
             surface.dots(*valley.best, "ink", size=15, shape="*")
             surface.key("Closed form", "ink", "*")
         surface.dots(*start, "muted", size=13, hollow=True)
@@ -121,9 +127,8 @@ def show_descent(
 
         return descent_script(x, y, start, race.entrants, scaled=scaled)
 
-    show_run_tabs(
-        page, race, step, listing=_steps, latex=lambda: [equation_latex(best)], script=script
-    )
+    formulas = [equation_latex(best)] * page.shows_answer
+    show_run_tabs(page, race, step, columns=_columns, latex=lambda: formulas, script=script)
     yield READY
     yield from race.advise()
 
@@ -148,9 +153,30 @@ def _descend(
     method: Method, settings: dict[str, Any], valley: Valley, x: Array, y: Array, start: Line
 ) -> Work[Run]:
     if "rows" in method.parameters:
-        return descend(method, RowsError(valley, x, y), start, settings)
-    error = FormulaObjective(_ERROR, "kb", constants=_constants(valley))
-    return descend(method, error, start, settings)
+        error: FormulaObjective = RowsError(valley, x, y)
+    else:
+        error = FormulaObjective(_ERROR, "kb", constants=_constants(valley))
+    run = yield from descend(method, error, start, settings)
+    if "rate" not in settings or valley.fewest_steps < _PATIENCE:
+        return run
+    bowl = Valley.of(x, valley.best, valley.least, scaled=True)
+    suited = settings | {"rate": _usual_rate(bowl)}
+    return _Crawl(run, lambda: _descend(method, suited, bowl, x, y, bowl.point(start)))
+
+
+class _Crawl(Run):
+    """A run in a valley so narrow that no rate and no budget will do."""
+
+    def __init__(self, run: Run, scaled: Callable[[], Work[Run]]) -> None:
+        super().__init__(run.trace, run.judge, run.method, run.settings)
+        self._scaled = scaled
+
+    def advise(self) -> Work[Verdict]:
+        """Scaling x, once it has been seen to end lower."""
+        if self.outcome is Outcome.CONVERGED or self.outcome is Outcome.DIVERGED:
+            return (yield from super().advise())
+        helps = (yield from self._scaled()).value < self.value
+        return self.diagnosis._replace(remedy=_SCALE_X if helps else None)
 
 
 def _at(entrant: Entrant, step: int | None) -> Line:
@@ -166,8 +192,6 @@ def _draw_race(sheet: Sheet, race: Race, step: int | None) -> None:
         if step is not None and step < len(k) and each.method.searches:
             members = each.run.records[step].parts["population"]
             sheet.dots(members[:, 0], members[:, 1], each.method.color, size=5, alpha=0.7)
-        end = point(dict(zip("kb", _at(each, None), strict=True)))
-        sheet.description += f" {each.method.label} ends at {end}."
 
 
 def _shape(valley: Valley) -> list[blocks.Span]:
@@ -176,12 +200,11 @@ def _shape(valley: Valley) -> list[blocks.Span]:
     limit = f"Gradient descent diverges unless its rate is under {short(2 / across, 3)}"
     if across < 4 * along:
         return [f"The surface is a round bowl. {limit}, and a safe rate leads straight down."]
-    # Even at the limit, each step leaves 1 − 2·along/across of the way along the valley.
-    steps = float(f"{math.log(1e6) * across / (2 * along):.2g}")
+    steps = float(f"{valley.fewest_steps:.2g}")
     return [
         f"The valley is {short(math.sqrt(across / along), 3)} times as long as wide. {limit}",
         f". Even then it needs {_many(steps)} steps or more to gain six digits.",
-        blocks.button("Scale x", dict.fromkeys(_SCALED_KEYS) | {SCALE.key: "1"}),
+        *blocks.remedy_button(_SCALE_X),
     ]
 
 
@@ -189,11 +212,5 @@ def _many(number: float) -> str:
     return f"{number:,.0f}" if number < 1e12 else short(number, 2)
 
 
-def _steps(entrant: Entrant) -> Listing:
-    run = entrant.run
-    return Listing(
-        f"The steps of {entrant.method.label}",
-        ["step", "k", "b", "mean squared error"],
-        len(run.points),
-        lambda step: [step, *run.points[step], run.values[step]],
-    )
+def _columns(entrant: Entrant) -> Columns:
+    return [*point_columns(entrant), ("mean squared error", entrant.run.values)]

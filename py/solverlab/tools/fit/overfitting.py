@@ -130,4 +130,5 @@ def _draw_errors(page: Page, sheet: Sheet, found: Polynomials, degree: int) -> N
         sheet.dots(degrees, errors, color, size=5)
         sheet.dots(degree, errors[degree], color, size=11)
         sheet.key(label, color)
-    sheet.description = f"Error against degree. The held-out error is least at degree {found.best}."
+    least = f" The held-out error is least at degree {found.best}."
+    sheet.description = "Error against degree." + least * page.shows_answer

@@ -64,6 +64,13 @@ class Valley(NamedTuple):
         across = (a + d) / 2 + math.hypot((a - d) / 2, c)
         return 4 * self.variance / across, across
 
+    @property
+    def fewest_steps(self) -> float:
+        """What gradient descent needs to gain six digits, at the highest rate that is safe."""
+        along, across = self.curvatures
+        # Each step leaves 1 − 2·along/across of the way along the valley.
+        return math.log(1e6) * across / (2 * along)
+
 
 def draw_valley(page: Page, sheet: Sheet, valley: Valley, usual: Line, yours: Line) -> None:
     """The contours, the lowest point, and the reader's line as a point that can be dragged."""

@@ -12,7 +12,7 @@ from solverlab.tools.minimize.asking import Setup, ask_setup, set_scene
 from solverlab.tools.minimize.coded_examples import EXAMPLES
 from solverlab.tools.minimize.coded_plot import draw_sampled
 from solverlab.tools.minimize.coded_runs import Best, ReportedRun
-from solverlab.tools.minimize.page import list_steps, main_sheet, values_sheet
+from solverlab.tools.minimize.page import main_sheet, step_columns, values_sheet
 from solverlab.tools.minimize.plots import draw_values
 from solverlab.tools.minimize.scene import Scene
 from solverlab.tools.own.entry import editor
@@ -82,7 +82,12 @@ def _present(page: Page, setup: Setup, box: dict[str, object]) -> Show:
     box["result"] = [{"kind": "paragraph", "spans": [variables], "tone": "note"}]
     _tell_best(page, scene, best)
     show_run_tabs(
-        page, race, scene.step, listing=list_steps, latex=list, script=lambda: _script(page, scene)
+        page,
+        race,
+        scene.step,
+        columns=step_columns,
+        latex=list,
+        script=lambda: _script(page, scene),
     )
     if not (page.held or page.request.export):
         yield READY

@@ -8,7 +8,6 @@ from solverlab.figures.sheet import Sheet
 from solverlab.methods.base import Method
 from solverlab.runner.minimum import descend
 from solverlab.runner.result import Run
-from solverlab.tools.listing import Listing
 from solverlab.tools.minimize import answer as answers
 from solverlab.tools.minimize.answer import Answer
 from solverlab.tools.minimize.asking import Setup, ask, set_scene
@@ -17,7 +16,7 @@ from solverlab.tools.minimize.problem import Problem, typeset
 from solverlab.tools.minimize.scene import Scene
 from solverlab.tools.page import READY, Page, Show, Signal, Slot
 from solverlab.tools.race import OWN, Entrant
-from solverlab.tools.run_tabs import show_run_tabs
+from solverlab.tools.run_tabs import Columns, point_columns, show_run_tabs
 from solverlab.tools.start import Point
 from solverlab.work import Work
 
@@ -168,7 +167,7 @@ def _show_tabs(page: Page, scene: Scene) -> None:
         page,
         scene.race,
         scene.step,
-        listing=list_steps,
+        columns=step_columns,
         latex=lambda: formulas,
         script=write_script,
     )
@@ -178,11 +177,6 @@ def _show_tabs(page: Page, scene: Scene) -> None:
         )
 
 
-def list_steps(entrant: Entrant) -> Listing:
+def step_columns(entrant: Entrant) -> Columns:
     run = entrant.run
-    return Listing(
-        f"The steps of {entrant.method.label}",
-        ["step", *run.names, "value", "evaluations"],
-        len(run.points),
-        lambda step: [step, *run.points[step], run.values[step], run.evaluations[step]],
-    )
+    return [*point_columns(entrant), ("value", run.values), ("evaluations", run.evaluations)]

@@ -159,4 +159,6 @@ def draw_values(page: Page, sheet: Sheet, scene: Scene, against: str) -> None:
         f"{each.method.label} goes from {short(each.run.values[0])} to {short(each.run.value)}."
         for each in entrants
     ]
-    sheet.description = " ".join([f"The value against the {against}.", *courses])
+    sheet.description = " ".join(
+        [f"The value against the {against}.", *courses * scene.shows_answer]
+    )

@@ -65,7 +65,7 @@ class Scene(NamedTuple):
         """The figure in words, for a screen reader."""
         start = point(dict(zip(self.problem.names, self.start, strict=True)))
         ends = [f"{each.method.label} ends at {point(each.run.at)}." for each in self.race.entrants]
-        return " ".join([f"{what} The start is at {start}.", *ends])
+        return " ".join([f"{what} The start is at {start}.", *ends * self.shows_answer])
 
     def spans(self, *, held: bool) -> list[Span]:
         """Ranges for the bounds, or else for the start, the minima and the runs near them."""

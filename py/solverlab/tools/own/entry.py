@@ -16,7 +16,7 @@ from solverlab.tools.own.method import OwnMethod, declare
 from solverlab.tools.own.signature import Signature, signature_of
 from solverlab.tools.own.steps import Reported
 from solverlab.tools.page import Page
-from solverlab.tools.race import BASE, OWN, Entrant
+from solverlab.tools.race import BASE, OWN, Entrant, as_told
 from solverlab.work import Work
 
 # The sandbox does not know when a run has arrived. So a long one is first tried at this length.
@@ -65,7 +65,7 @@ class OwnEntry:
                     raise
                 self.fault = fault
             else:
-                self.verdict = entrant.run.diagnosis
+                self.verdict = as_told(self.page, entrant.run, entrant.run.diagnosis)
                 return True
         show = button("Show the code", {"tab": "code", "focus": OWN})
         in_sight = followed and self.page.link.params.get("tab") == "code"

@@ -27,6 +27,7 @@ class Steps(NamedTuple):
     scene: Scene
     entrant: Entrant
     now: int | None
+    tells: bool  # Whether a label may give the answer away.
 
     @property
     def color(self) -> int:
@@ -47,7 +48,7 @@ def draw_plot(page: Page, sheet: Sheet, scene: Scene) -> None:
     focus, steps = scene.race.focus, None
     if focus is not None:
         now = None if scene.step is None else min(scene.step, focus.run.trace.moves)
-        steps = Steps(scene, focus, now)
+        steps = Steps(scene, focus, now, page.shows_answer)
     noun, draw_steps = _geometry(focus) if focus else ("", _hops)
     title = f"{focus.method.label}: {noun}" if focus else "The error"
     across = _across(scene, steps)
@@ -139,7 +140,7 @@ def _hops(sheet: Sheet, steps: Steps) -> None:
     _draw_points(sheet, steps, _MOST_MOVES)
     if (mean := dither(steps.entrant)) is not None:
         sheet.dots(mean, 0, steps.color, size=9, shape="x")
-        sheet.key(f"mean of the pair, {short(mean)}", steps.color, "X")
+        sheet.key("mean of the pair" + f", {short(mean)}" * steps.tells, steps.color, "X")
 
 
 def _lines(sheet: Sheet, steps: Steps) -> None:

@@ -60,7 +60,7 @@ def show(page: Page) -> Show:
         page,
         race,
         scene.step,
-        listing=lambda entrant: report.steps(problem, entrant),
+        columns=lambda entrant: report.columns(problem, entrant),
         latex=lambda: [typeset],
         script=lambda: _script(scene),
     )

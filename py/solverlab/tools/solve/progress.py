@@ -21,10 +21,11 @@ _LARGEST_ERROR = 1e250  # Leaves room for a log axis's margin.
 def draw_guesses(page: Page, sheet: Sheet, scene: Scene) -> None:
     """The unknown against the step."""
     entrants = scene.race.entrants
-    steps = step_span(max([_eventful(each) for each in entrants], default=0))
+    heights = Span.around(scene.landmarks(entrants))
+    steps = step_span(max([_eventful(each, heights) for each in entrants], default=0))
     if scene.step is not None and scene.step > steps.high:
         steps = step_span(scene.race.last_step)
-    window = Window(steps, Span.around(scene.landmarks(entrants)))
+    window = Window(steps, heights)
     title = f"{scene.unknown} at each step"
     page.frame(sheet, Frame(window, "step", scene.unknown, title, whole_x=True))
     roots = [root for root in scene.problem.solution.roots if sheet.window.y.holds(root)]
@@ -44,21 +45,22 @@ def draw_guesses(page: Page, sheet: Sheet, scene: Scene) -> None:
             sheet.level(mean, each.method.color, dashed=True)
             sheet.key("mean of the pair", each.method.color)
     ends = [
-        f"{each.method.label} ends at {short(each.run.points[-1, 0])} "
-        f"after {count(each.run.trace.moves, 'step')}."
+        f"{each.method.label} ends"
+        + f" at {short(each.run.points[-1, 0])}" * page.shows_answer
+        + f" after {count(each.run.trace.moves, 'step')}."
         for each in entrants
     ]
     sheet.description = " ".join([f"{title}, from {short(scene.start)}.", *ends])
 
 
-def _eventful(entrant: Entrant) -> int:
-    """How many steps are worth seeing: a run that has arrived to the eye is just a level line."""
+def _eventful(entrant: Entrant, heights: Span) -> int:
+    """How many steps are worth seeing: until the run leaves the figure, or arrives to the eye."""
     guesses = entrant.run.points[:, 0]
-    if entrant.run.outcome is not Outcome.CONVERGED:
-        return len(guesses) - 1
-    distances = np.abs(guesses - guesses[-1])
-    visible = np.flatnonzero(distances > 1e-3 * distances.max())
-    return min(int(visible.max(initial=0) * 1.3) + 3, len(guesses) - 1)
+    visible = (heights.low <= guesses) & (guesses <= heights.high)
+    if entrant.run.outcome is Outcome.CONVERGED:
+        distances = np.abs(guesses - guesses[-1])
+        visible = distances > 1e-3 * distances.max()
+    return min(int(np.flatnonzero(visible).max(initial=0) * 1.3) + 3, len(guesses) - 1)
 
 
 def draw_errors(page: Page, sheet: Sheet, scene: Scene) -> None:

@@ -7,10 +7,10 @@ from solverlab.outcomes import Outcome
 from solverlab.runner.equations import EquationJudge
 from solverlab.runner.equations.problem import EquationProblem
 from solverlab.tools.blocks import Span, badge, display, table
-from solverlab.tools.listing import Listing
 from solverlab.tools.page import Page
 from solverlab.tools.race import Entrant
 from solverlab.tools.region import Region
+from solverlab.tools.run_tabs import Columns, point_columns
 from solverlab.tools.solve.scene import Scene, square
 
 
@@ -38,17 +38,15 @@ def facts(scene: Scene) -> dict[str, float]:
     return known if root is None else known | {"root": root}
 
 
-def steps(problem: EquationProblem, entrant: Entrant) -> Listing:
-    """One row to a step."""
+def columns(problem: EquationProblem, entrant: Entrant) -> Columns:
+    """The table of a run's steps."""
     run = entrant.run
-    guesses = run.points[:, 0]
-    predictions = problem.predictions(guesses)
-    return Listing(
-        f"The steps of {entrant.method.label}",
-        ["step", problem.posed.unknown, "prediction", "error", "evaluations"],
-        len(guesses),
-        lambda n: [n, guesses[n], predictions[n], run.values[n], run.evaluations[n]],
-    )
+    return [
+        *point_columns(entrant),
+        ("prediction", problem.predictions(run.points[:, 0])),
+        ("error", run.values),
+        ("evaluations", run.evaluations),
+    ]
 
 
 def show_comparison(page: Page, scene: Scene) -> None:
@@ -59,8 +57,8 @@ def show_comparison(page: Page, scene: Scene) -> None:
     if page.tab_bar and focus.method.name == "newton" and (a := square(scene)) is not None:
         _show_square_root(page.panel, scene, focus, a)
     if page.link.offers("race", "The table of the race"):
-        columns = ["Method", "Steps", "Evaluations", "Last error", "Outcome", "Convergence"]
-        page.panel.add(table("The race", columns, map(_row, scene.race.entrants)))
+        headings = ["Method", "Steps", "Evaluations", "Last error", "Outcome", "Convergence"]
+        page.panel.add(table("The race", headings, map(_row, scene.race.entrants)))
 
 
 def _show_square_root(region: Region, scene: Scene, focus: Entrant, a: float) -> None:
