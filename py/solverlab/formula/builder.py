@@ -1,6 +1,5 @@
 """Parse tree to expression tree, with a note wherever a formula has a second reading."""
 
-import re
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from solverlab.formula.brackets import MOST_LEVELS, too_deep
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
 # Each level of brackets can hold a sum, a sign, a product, a quotient, a power and a function.
 _MOST_DEPTH = 6 * (MOST_LEVELS + 1)
 _ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceil"}
-_DEGREES = {"∛": 3, "∜": 4}
+_DEGREES = {"∛": 3, "³√": 3, "∜": 4, "⁴√": 4}
 
 
 class Head(NamedTuple):
@@ -37,17 +36,18 @@ class Builder:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.plain_logs: list[Token] = []
-        self.open_ended: dict[int, Token] = {}  # Exponents with no brackets, by where they end.
+        self.bare_exponents: dict[int, Token] = {}  # Those with no brackets, by where they end.
+        self.open_ended: set[int] = set()  # The ends of those that may be meant to run on.
 
     def sides(self, parsed: "Tree[Any]") -> list[Token]:
         """The one or two sides of a formula, with the equals sign between them."""
         order, stack = [], [parsed]
         while stack:
             order.append(rule := stack.pop())
-            stack += [child for child in rule.children if not isinstance(child, str)]
+            stack += [child for child in rule.children if not isinstance(child, Token)]
         built: dict[int, Any] = {}
         for rule in reversed(order):
-            parts = [built.pop(id(child), None) or child.value for child in rule.children]
+            parts = [built.pop(id(child), child) for child in rule.children]
             built[id(rule)] = parts if rule is parsed else self.phrase(str(rule.data), parts)
         sides: list[Token] = built[id(parsed)]
         return sides
@@ -76,7 +76,7 @@ class Builder:
             before = parts[index - 1].kind if index else "TIMES"
             if before == "OVER":
                 factors = [node("div", _product(factors), part.tree)]
-                self.note_fractional_power(parts[index - 2], part)
+                self.note_divisor(parts[index - 2], part)
                 continue
             factors.append(part.tree)
             if before != "TIMES":
@@ -88,41 +88,43 @@ class Builder:
         before, last = parts[index - 1], index
         if "fraction" in self.source.notes and "exponent" in self.source.notes:
             return
-        exponent = self.open_ended.get(before.end)
+        touches = parts[index].start == before.end and parts[index].kind != "group"
         if index > 1 and parts[index - 2].kind == "OVER":
-            topic, start, advice = "fraction", before.start, "is not under the fraction bar"
-        elif exponent and parts[index].start == before.end and parts[index].kind != "group":
-            topic, start, advice = "exponent", exponent.start, "is not in the exponent"
+            topic, start = "fraction", before.start
+        elif touches and before.end in self.open_ended:
+            topic, start = "exponent", self.bare_exponents[before.end].start
         else:
             return
         while last + 1 < len(parts) and parts[last + 1].start == parts[last].end:
             if parts[last + 1].kind in {"TIMES", "OVER"}:
                 break
             last += 1
-        end = parts[last].end
-        meant = f"({self.source.text[start:end]})"
-        mend = self.source.mend("Move it there", start, end, meant)
-        self.source.note(topic, f"{self.source.quote(parts[index].start, end)} {advice}.", mend)
+        self.note_outside(topic, start, parts[index].start, parts[last].end)
 
-    def note_fractional_power(self, top: Token, bottom: Token) -> None:
-        """Say so when x^1/2 is read as half of x, since nobody writes a first power."""
-        if top.tree.op != "pow" or top.tree.args[1].ratio not in {1, -1}:
+    def note_divisor(self, top: Token, bottom: Token) -> None:
+        """Say so when the divisor of x^1/2 or e^-t/tau was likely meant for the exponent."""
+        exponent = self.bare_exponents.get(top.end)
+        if not exponent or top.tree.op != "pow" or top.tree.args[1] is not exponent.tree:
             return
-        if found := re.search(r"(?<=[\^*])-?1$", self.source.text[top.start : top.end]):
-            start = top.start + found.start()
-            meant = f"({self.source.text[start : bottom.end]})"
-            mend = self.source.mend("Move it there", start, bottom.end, meant)
-            outside = self.source.quote(top.end, bottom.end)
-            self.source.note("exponent", f"{outside} is not in the exponent.", mend)
+        is_decay = exponent.tree.op == "neg" and not top.tree.args[0].mask and exponent.tree.mask
+        if is_decay or exponent.tree.ratio in {1, -1}:  # Nobody writes a first power.
+            self.note_outside("exponent", exponent.start, top.end, bottom.end)
+
+    def note_outside(self, topic: str, start: int, middle: int, end: int) -> None:
+        """Offer brackets from start to end, which bring in the text from the middle on."""
+        place = "in the exponent" if topic == "exponent" else "under the fraction bar"
+        mend = self.source.mend("Move it there", start, end, f"({self.source.text[start:end]})")
+        self.source.note(topic, f"{self.source.quote(middle, end)} is not {place}.", mend)
 
     def run(self, *factors: Token) -> Node:
         return _product([factor.tree for factor in factors])
 
     def power(self, base: Token, _: Token, exponent: Token) -> Node:
-        # In x^2y the 2 is surely the whole exponent; in e^2x it may not be.
-        doubtful = not base.tree.mask or exponent.tree.mask
-        if doubtful and self.source.text[exponent.end - 1].isalnum() and exponent.kind != "group":
-            self.open_ended[exponent.end] = exponent
+        if self.source.text[exponent.end - 1].isalnum() and exponent.kind != "group":
+            self.bare_exponents[exponent.end] = exponent
+            # In x^2y the 2 is surely the whole exponent; in e^2x it may not be.
+            if not base.tree.mask or exponent.tree.mask:
+                self.open_ended.add(exponent.end)
         return node("pow", base.tree, exponent.tree)
 
     def group(self, opener: Token, inside: Token, _: Token) -> Node:
@@ -158,6 +160,8 @@ class Builder:
         self.check_count(word, len(args), end, based=base is not None)
         if function == "log" and not base and len(args) == 1:
             self.plain_logs.append(word)
+        elif function == "log" and (slip := decimal_comma(self.source, word.end, end)):
+            self.source.note("comma", "The comma in log is followed by its base.", slip.mend)
         result = FORMS[function].build(*args, *([base.tree] if base else []))
         return node("pow", result, exponent.tree) if exponent else result
 

@@ -1,7 +1,7 @@
 """The grammar, and the LALR parser that lark makes of it."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -64,18 +64,16 @@ def _parser() -> "Lark":
 
 
 def parse(tokens: Sequence[Token], source: Source) -> "Tree[Any]":
-    """The parse tree. Each of its leaves has one of the tokens as its `value`."""
-    import lark
+    """The parse tree, with the tokens as its leaves."""
+    from lark import UnexpectedToken
 
-    parsing = _parser().parse_interactive("")
+    feed: Callable[..., Any] = _parser().parse_interactive("").parser_state.feed_token
     index = 0
     try:
         for token in tokens:
-            leaf = lark.Token(token.kind, "")
-            leaf.value = token
-            parsing.feed_token(leaf)
+            feed(token)
             index += 1
-        tree: Tree[Any] = parsing.feed_token(lark.Token("$END", ""))
-    except lark.UnexpectedToken:
+        tree: Tree[Any] = feed(Token("$END", 0, 0), is_end=True)
+    except UnexpectedToken:
         raise unexpected(tokens, index, source) from None
     return tree

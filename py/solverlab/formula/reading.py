@@ -10,7 +10,7 @@ from solverlab.formula.brackets import paired
 from solverlab.formula.builder import Builder
 from solverlab.formula.parser import parse
 from solverlab.formula.scanner import Scanner
-from solverlab.formula.slips import check_leibniz, check_neighbors
+from solverlab.formula.slips import check_leibniz, check_neighbors, check_times_ten
 from solverlab.formula.source import Note, Source, Token
 from solverlab.formula.spelling import SPELLINGS, plain_signs
 from solverlab.formula.tree import ZERO, Node, name, names
@@ -21,10 +21,16 @@ MOST_VARIABLES = 50
 
 _NAME = r"\\?[^\W\d]\w*(?:\{\w+\})?"
 _ARGUMENTS = rf"(?P<arguments>{_NAME}(?:\s*[,;]\s*{_NAME})*)"
-_HEAD = re.compile(
-    rf"[\s$]*(?P<head>{_NAME})\s*(?:(?:\\left)?\(\s*{_ARGUMENTS}\s*(?:\\right)?\)\s*)?:?=(?!=)"
+_HEAD = rf"[\s$]*(?P<head>{_NAME})\s*(?:(?:\\left)?\(\s*{_ARGUMENTS}\s*(?:\\right)?\)\s*)?:?=(?!=)"
+_NAMED = r"\s*(?:(?P<head>\w+)\s*[=:]\s*)?"
+# The ways to begin a function, each after a sign without which it need not be compiled.
+_HEADS = (
+    ("lambda", rf"{_NAMED}lambda\s+{_ARGUMENTS}\s*:"),
+    ("def", rf"\s*def\s+(?P<head>\w+)\({_ARGUMENTS}\)\s*:\s*return\b"),
+    ("@", rf"{_NAMED}@\(\s*{_ARGUMENTS}\s*\)"),
+    *((arrow, rf"{_NAMED}\(?{_ARGUMENTS}\)?\s*{arrow}") for arrow in ("->", "↦", "→")),
+    ("=", _HEAD),
 )
-_LAMBDA = re.compile(rf"\s*(?:(?P<head>\w+)\s*=\s*)?lambda\s+{_ARGUMENTS}\s*:")
 
 
 class Expression(NamedTuple):
@@ -99,7 +105,9 @@ def _checked(text: str) -> str:
 
 def _head(text: str) -> _Head:
     plain = plain_signs(text)
-    found = _LAMBDA.match(plain) or _HEAD.match(plain)
+    found = next(
+        filter(None, (re.match(form, plain) for sign, form in _HEADS if sign in plain)), None
+    )
     if not found or (
         found["arguments"] and (found["head"] or "").lower().lstrip("\\") in SPELLINGS
     ):
@@ -115,7 +123,8 @@ def _read(
 ) -> tuple[tuple[Node, ...], tuple[Note, ...]]:
     source, vocabulary = Source(text), Vocabulary(known)
     check_leibniz(source, vocabulary)
-    tokens = paired(list(Scanner(source, vocabulary, start).tokens()), source)
+    check_times_ten(source, vocabulary)
+    tokens = _trimmed(paired(list(Scanner(source, vocabulary, start).tokens()), source), start)
     if not tokens:
         message = "Type a formula after the equals sign." if start else "Type a formula."
         raise InputError(message, span=(start, len(text)))
@@ -132,6 +141,13 @@ def _read(
         raise source.error(message, equals.start, equals.end, mend)
     _note_logs(builder.plain_logs, source)
     return tuple(side.tree for side in sides[::2]), tuple(source.notes.values())
+
+
+def _trimmed(tokens: list[Token], start: int) -> list[Token]:
+    """Without the = that begins a spreadsheet's formula, or the ; that ends a line of code."""
+    first = bool(tokens) and not start and tokens[0].text == "="
+    last = bool(tokens) and tokens[-1].kind == "COMMA"
+    return tokens[first : len(tokens) - last]
 
 
 def _mark_degrees(tokens: list[Token]) -> list[Token]:

@@ -8,29 +8,33 @@ from fractions import Fraction
 from solverlab.errors import InputError
 from solverlab.formula import spelling
 from solverlab.formula.source import Source, Token
-from solverlab.formula.spelling import GREEK, SPELLINGS, unstyled
-from solverlab.formula.tree import PI, E, name, node, number
+from solverlab.formula.spelling import DEGREE, GREEK, SPELLINGS, unstyled
+from solverlab.formula.tree import PI, ZERO, E, Node, name, number
 from solverlab.formula.words import Part, Vocabulary
 
 _MOST_DIGITS = 400
 _SPECIAL = spelling.SUPERSCRIPTS + spelling.SUBSCRIPTS + spelling.FRACTIONS
-_LETTER = rf"[^\W\d_{_SPECIAL}]"
-_RUN = rf"{_LETTER}(?:{_LETTER}|[0-9]|_+(?={_LETTER}|[0-9]))*"
+_RUN = rf"(?![\d_])(?:_*+[^\W_{_SPECIAL}])++"
 _LOWERED = rf"[{spelling.SUBSCRIPTS}]+"
-_INDEX = re.compile(rf"_\{{\s*(?:\\[a-z]+\{{(\w+)\}}|\\?(\w+))\s*\}}|({_LOWERED})|\[([0-9]+)\]")
+_INDEX = (
+    rf"_\{{\s*(?:\\[a-z]+\{{(\w+)\}}|\\?(\w+))\s*\}}|({_LOWERED})|\[([0-9]+)\]|_([0-9]+|[a-zA-Z])"
+)
+_INDEX_OPENINGS = {"_", "[", *spelling.SUBSCRIPTS}
 _PATTERNS = {
-    "space": r"[\s$~&]+|\\[,;:! ()\[\]\\]|\\(?:q?quad|displaystyle|[bB]igg?[lr]?)(?![a-zA-Z])|#.*",
+    "space": r"[\s$~&]+|\\[,;:! ()\[\]\\]|\\(?:q?quad|displaystyle|[bB]igg?[lr]?)(?![a-zA-Z])|#.*"
+    r"|\\(?:begin|end)\{(?:equation|align|math)\*?\}",
     "number": r"(?:[0-9]+(?:_[0-9]{3})*(?:\.(?![*/^])[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?",
     "library": r"(?:numpy|np|jnp|math|Math|torch|tf|sympy|sp|scipy|special)\.(?=[a-zA-Z])",
     "based": rf"\\?(?i:log)(?:_(?![a-zA-Z]{{3}})|{_LOWERED})",
     "run": _RUN,
-    "raised": rf"[{spelling.SUPERSCRIPTS}]+",
+    "degree": r"°|\^\s*(?:\\circ|\{\\circ\})",
+    "raised": rf"(?!(?<![\w)\]}}|]).√)[{spelling.SUPERSCRIPTS}]+",  # Not the 3 of ³√x.
     "fraction": rf"[{spelling.FRACTIONS}]",
     "quoted": r"`[^`]+`|\"[^\"]+\"",
     "styled": r"\\(?:operatorname|math[a-z]+|text[a-z]*)\s*\{[^{}]+\}",
     "sized": r"\\(?:left|right)(?![a-zA-Z])\s*(?:\||\\vert)?",
     "short_fraction": r"\\[dtc]?frac\s*[0-9]\s*[0-9a-zA-Z]",
-    "sign": r"\\[a-zA-Z]+|\\[{}]|\*\*|\.[*/^]|==|:=|.",
+    "sign": r"\\[a-zA-Z]+|\\[{}]|\{,\}|\*\*|\.[*/^]|==|:=|//|[²³⁴]√|.",
 }
 _TOKEN = re.compile("|".join(f"(?P<{kind}>{rule})" for kind, rule in _PATTERNS.items()), re.DOTALL)
 _SIGNS = {
@@ -39,25 +43,34 @@ _SIGNS = {
     "TIMES": r"* .* \cdot \times \ast",
     "OVER": r"/ ./ \div",
     "POWER": "^ ** .^",
-    "COMMA": ", ;",
+    "COMMA": ", ; {,}",
     "EQUALS": "= == :=",
     "BAR": r"| \vert \mid",
     "OPEN": r"( [ { \{ ⌊ ⌈ \lfloor \lceil \lvert",
     "CLOSE": r") ] } \} ⌋ ⌉ \rfloor \rceil \rvert",
     "FRAC": r"\frac \dfrac \tfrac \cfrac",
-    "ROOT": r"√ ∛ ∜ \sqrt",
+    "ROOT": r"√ ∛ ∜ ²√ ³√ ⁴√ \sqrt",
 }
 _KINDS = {sign: kind for kind, signs in _SIGNS.items() for sign in signs.split()}
 _BRACKETS = {r"\{": "{", r"\}": "}", r"\lvert": "|", r"\rvert": "|"}
 _BRACKETS |= {r"\lfloor": "⌊", r"\rfloor": "⌋", r"\lceil": "⌈", r"\rceil": "⌉"}
 _HINTS = {
     "< > ≤ ≥ ≠ \\le \\leq \\ge \\geq \\ne": "Comparisons are not supported; try min, max or sign.",
+    ":": "Write a quotient with /.",
+    "\\over": "Write a quotient with / or \\frac.",
+    "//": "Write a quotient with /, or floor(a/b) to round it down.",
+    "≈ \\approx": "Write an equation with =.",
     "!": "Factorials are not supported.",
     "%": "Write a percentage as a decimal, and the remainder of a/b as a - b floor(a/b).",
     "'": "Type the function itself: its derivatives are worked out for you.",
     "± \\pm": "Choose + or -.",
     "∞ \\infty": "Every number must be finite.",
 }
+
+
+def _is_one_run(text: str) -> bool:
+    found = _TOKEN.match(text)
+    return found is not None and found.lastgroup == "run" and found.end() == len(text)
 
 
 class Scanner:
@@ -73,13 +86,13 @@ class Scanner:
         self.phrases = tuple(
             known
             for known in vocabulary.known
-            if known[0].isalpha() and not re.fullmatch(rf"(?!(?i:log)_){_RUN}|.*[+*^=].*", known)
+            if known[0].isalpha() and not _is_one_run(known) and set(known).isdisjoint("+*^=")
         )
 
     def tokens(self) -> Iterator[Token]:
         while match := _TOKEN.match(self.text, self.end):
             self.start, self.end = match.span()
-            if phrase := self.phrase():
+            if self.phrases and (phrase := self.phrase()):
                 self.end = self.start + len(phrase)
                 yield self.name(phrase)
             elif match.lastgroup != "space":
@@ -94,24 +107,24 @@ class Scanner:
                 return phrase
         return None
 
-    def token(self, kind: str, text: str = "") -> Token:
-        return Token(kind, self.start, self.end, text)
+    def token(self, kind: str, text: str = "", tree: Node = ZERO) -> Token:
+        return Token(kind, self.start, self.end, text, tree)
 
     def name(self, text: str) -> Token:
-        return self.token("NAME", text)._replace(tree=name(self.vocabulary.spelling(text)))
-
-    def constant(self, value: Fraction | int) -> Token:
-        return self.token("NUMBER")._replace(tree=number(value))
+        return self.token("NAME", text, name(self.vocabulary.spelling(text)))
 
     def read_number(self, text: str) -> Iterator[Token]:
         if len(text) > _MOST_DIGITS:
             raise self.fault(f"The number @ has more than {_MOST_DIGITS} digits.")
         if math.isinf(float(text)):
             raise self.fault("The number @ is too large: the limit is about 1.8e308.")
-        is_zero = not text.lower().partition("e")[0].strip("0._")
-        if float(text) == 0 and not is_zero:
+        if not float(text) and text.lower().partition("e")[0].strip("0._"):
             raise self.fault("The number @ is too small: the limit is about 5e-324.")
-        yield self.constant(0 if is_zero else Fraction(text))._replace(text=text)
+        exact = int(text) if text.isdecimal() else Fraction(text) if float(text) else 0
+        yield self.token("NUMBER", text, number(exact))
+
+    def read_degree(self, _: str) -> Iterator[Token]:
+        yield self.token("NUMBER", tree=DEGREE)
 
     def read_library(self, _: str) -> Iterator[Token]:
         yield from ()
@@ -130,7 +143,7 @@ class Scanner:
         yield from self.group(unstyled(text))
 
     def read_fraction(self, text: str) -> Iterator[Token]:
-        yield self.constant(Fraction(unstyled(text)))._replace(text=text)
+        yield self.token("NUMBER", text, number(Fraction(unstyled(text))))
 
     def read_short_fraction(self, text: str) -> Iterator[Token]:
         yield self.token("FRAC")
@@ -163,8 +176,6 @@ class Scanner:
         word = text[1:].removeprefix("var")
         if text in _KINDS:
             yield self.token(_KINDS[text], _BRACKETS.get(text, text))
-        elif text == "°":
-            yield self.token("NUMBER")._replace(tree=node("div", PI, number(180)))
         elif word in GREEK or word in SPELLINGS:
             yield from self.read_word(word)
         elif hint := next((hint for signs, hint in _HINTS.items() if text in signs.split()), ""):
@@ -200,10 +211,10 @@ class Scanner:
 
     def indexed(self, part: Part) -> Part:
         """The part with any subscript that follows it: x_{1}, x₁, x[1], or the _1 of \\theta_1."""
-        if part.kind in {"function", "number"}:
+        following = self.text[self.end : self.end + 1]
+        if part.kind in {"function", "number"} or following not in _INDEX_OPENINGS:
             return part
-        index = _INDEX.match(self.text, self.end)
-        if index := index or re.compile(r"_([0-9]+|[a-zA-Z])").match(self.text, self.end):
+        if index := re.compile(_INDEX).match(self.text, self.end):
             self.end = index.end()
             return Part("letter", f"{part.text}_{unstyled(index[index.lastindex or 0])}")
         return part
@@ -215,9 +226,11 @@ class Scanner:
             case "number":
                 return next(self.read_number(part.text))
             case _ if part in {("constant", "e"), ("constant", "E"), ("letter", "e")}:
-                return self.token("EULER")._replace(tree=E)
+                return self.token("EULER", tree=E)
             case "constant":
-                return self.token("NUMBER")._replace(tree=PI)
+                if self.text.startswith("()", self.end):  # A spreadsheet's PI().
+                    self.end += 2
+                return self.token("NUMBER", tree=PI)
         return self.name(part.text)
 
     def ahead(self) -> str:

@@ -6,24 +6,29 @@ from collections.abc import Sequence
 from solverlab.errors import InputError, Mend
 from solverlab.formula.brackets import ENDS_OPERAND
 from solverlab.formula.source import Source, Token
-from solverlab.formula.spelling import GREEK, SPELLINGS
+from solverlab.formula.spelling import FRACTIONS, GREEK, SPELLINGS
 from solverlab.formula.words import Vocabulary
 
 _OPERATORS = {"PLUS", "MINUS", "TIMES", "OVER", "POWER"}
-_DECIMAL_COMMA = re.compile(r"(?<![\w.])(\d+)((?:,\d{3})+(?!\d)|,\d+)")
-_WORD = re.compile(r"[A-Za-z]{3,}\d*")
+_DECIMAL_COMMA = r"(?<![\w.])(\d+)((?:,\d{3})+(?!\d)|(?:,|\{,\})\d+)"
+_TIMES_TEN = r"(?<![\w.])[\d.]+\s*([xX])\s*10\s*(?:(?:\^|\*\*)[\s({]*[-+−]?\d|[⁻⁺]?[⁰¹²³⁴-⁹])"
+_SPELLED_SIGNS = {"plus": "+", "minus": "-", "times": "*", "over": "/", "squared": "^2"}
+_SPELLED_SIGNS |= {"cubed": "^3", "deg": "°", "degrees": "°"}
+# Names of functions in other programs and languages, too unlike ours for a guess by spelling.
+_FOREIGN = {"In": "ln", "loge": "ln", "INT": "floor", "sen": "sin", "raiz": "sqrt"}
+_FOREIGN |= {"squareroot": "sqrt", "cuberoot": "cbrt"}
 # Greek letters that also name a function, which this would silently read as a product.
 _FUNCTION_LIKE = {"gamma", "Gamma", "Γ", "zeta", "Phi", "Φ"}
 _D = r"(?:d|∂|\\partial\s*|\\mathrm\{d\})(?:\^?\{?[2-9²³]\}?)?"
 _BY = r"(?:d|∂|\\partial\s*|\\mathrm\{d\})[xyzt](?:\^\{?\d\}?|[²³])?"
-_LEIBNIZ = re.compile(
-    rf"(?<!\w){_D}[a-z]?\s*/\s*{_BY}(?!\w)|\\d?frac\s*\{{{_D}[a-z]?\}}\s*\{{{_BY}\}}"
-)
+_LEIBNIZ = rf"(?<!\w){_D}[a-z]?\s*/\s*{_BY}(?!\w)|\\d?frac\s*\{{{_D}[a-z]?\}}\s*\{{{_BY}\}}"
 
 
 def check_leibniz(source: Source, vocabulary: Vocabulary) -> None:
     """Refuse d/dx, which the grammar would read as d over d, times x."""
-    found = _LEIBNIZ.search(source.text)
+    found = (
+        re.search(_LEIBNIZ, source.text) if re.search("d[xyzt}]|∂|partial", source.text) else None
+    )
     if not found or source.text.count("`", 0, found.start()) % 2:
         return
     in_a_name = any(found[0].lower() in known.lower() for known in vocabulary.known)
@@ -35,10 +40,22 @@ def check_leibniz(source: Source, vocabulary: Vocabulary) -> None:
     raise source.error(message, *found.span(), Mend("Remove it", rest) if is_prefix else None)
 
 
+def check_times_ten(source: Source, vocabulary: Vocabulary) -> None:
+    """Refuse 3 x 10^8, where the letter stands for a times sign, unless x10 is a name."""
+    if "x10" not in "".join(source.text.lower().split()):
+        return
+    found = re.search(_TIMES_TEN, source.text)
+    if found and not re.search("[xX][1-9](?!0)", source.text) and not vocabulary.declares("x10"):
+        message = "@ looks like a multiplication sign. Type * for that, or x* for the variable."
+        raise source.error(message, *found.span(1), source.mend("Use *", *found.span(1), "*"))
+
+
 def check_neighbors(tokens: Sequence[Token], source: Source, vocabulary: Vocabulary) -> None:
     """Refuse what the grammar would read as a product, but is almost surely not meant as one."""
     for index in range(1, len(tokens)):
         first, second = tokens[index - 1 : index + 1]
+        if second.text in _SPELLED_SIGNS and first.kind in ENDS_OPERAND:
+            _note_spelled_sign(second, source, vocabulary)
         if first.kind == "NAME" and second.kind == "OPEN" and second.text == "(":
             if not vocabulary.declares(first.text):
                 _check_call(first, tokens[index : index + 3], source)
@@ -53,6 +70,13 @@ def check_neighbors(tokens: Sequence[Token], source: Source, vocabulary: Vocabul
                 raise _two_numbers(first, second, source)
 
 
+def _note_spelled_sign(word: Token, source: Source, vocabulary: Vocabulary) -> None:
+    if word.kind == "NAME" and not vocabulary.declares(word.text):
+        sign = _SPELLED_SIGNS[word.text]
+        mend = source.mend(f"Use {sign}", word.start, word.end, sign)
+        source.note(word.text, f"“{word.text}” is read as the name of a variable.", mend)
+
+
 def _check_call(word: Token, after: Sequence[Token], source: Source) -> None:
     typed, bracket = word.text, after[0]
     product = source.mend(f"Multiply by {typed[:20]}", word.end, word.end, "*")
@@ -62,12 +86,12 @@ def _check_call(word: Token, after: Sequence[Token], source: Source) -> None:
         raise source.error(unknown, word.start, word.end, product)  # A factor needs no brackets.
     if typed in _FUNCTION_LIKE or (typed in {"f", "g", "sigma", "σ"} and touching):
         source.note(typed, f"{typed}(…) is read as {typed} times the bracket.", product)
-    if typed in GREEK or not (_WORD.fullmatch(typed) or typed in {"In", "sn"}):
+    if typed in GREEK or not re.fullmatch(r"[A-Za-z]{3,}\d*|In|sn", typed):
         return
     from difflib import get_close_matches
 
     guesses = get_close_matches(typed.lower(), list(SPELLINGS), 1, 0.76)
-    guesses = ["ln"] if typed == "In" else _anagrams(typed.lower()) or guesses
+    guesses = [_FOREIGN[typed]] if typed in _FOREIGN else _anagrams(typed.lower()) or guesses
     if guesses and not typed.endswith(("max", "min")):
         mend = source.mend(f"Use {guesses[0]}", word.start, word.end, guesses[0])
         message = f"@ is not a known function. Did you mean {guesses[0]}?"
@@ -81,6 +105,11 @@ def _anagrams(typed: str) -> list[str]:
 
 
 def _two_numbers(first: Token, second: Token, source: Source) -> InputError:
+    fraction = re.match(rf"\d+/\d+|[{FRACTIONS}]", source.text[second.start :])
+    if fraction and first.text.isdecimal():
+        end = second.start + fraction.end()
+        mend = source.mend("Add them", first.start, end, f"({first.text} + {fraction[0]})")
+        return source.error("@ could be a sum or a product.", first.start, end, mend)
     if first.end == second.start:
         return source.error("@ is not a number.", first.start, second.end)
     thousands = re.fullmatch(r"\d{3}(\.\d*)?", second.text)
@@ -91,10 +120,10 @@ def _two_numbers(first: Token, second: Token, source: Source) -> InputError:
 
 def decimal_comma(source: Source, start: int, end: int) -> InputError | None:
     """The error for a comma inside a number, if one lies within these offsets."""
-    for found in _DECIMAL_COMMA.finditer(source.text):
+    for found in re.finditer(_DECIMAL_COMMA, source.text):
         if start <= found.start(2) < end:
             thousands = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", found[0])
-            meant = found[0].replace(",", "" if thousands else ".")
+            meant = re.sub(r"\{?,\}?", "" if thousands else ".", found[0])
             advice = "Write decimals with a point, and thousands with no separator."
             mend = source.mend(f"Use {meant[:20]}", *found.span(), meant)
             return source.error(f"The number @ has a comma. {advice}", *found.span(), mend)

@@ -15,6 +15,11 @@ class Token(NamedTuple):
     text: str = ""
     tree: Node = ZERO
 
+    @property
+    def type(self) -> str:
+        """The kind, by the name that lark's parser asks for."""
+        return self.kind
+
 
 class Note(NamedTuple):
     """How something that has two readings was read, and a mend that gives the other."""

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from solverlab.formula.functions import FUNCTIONS
@@ -24,6 +24,7 @@ _LOOKALIKES = {
     "*": "·⋅∙•×✕✖⨯∗",
     "/": "÷⁄∕",
     "^": "ˆ",
+    "E": "ᴇ",  # A calculator's exponent key.
     "|": "∣│ǀ",
     '"': "“”„",
     "'": "‘’′",
@@ -40,6 +41,8 @@ def unstyled(text: str) -> str:
 
 def plain_signs(text: str) -> str:
     """The text with one spelling for each sign. Every character keeps its offset."""
+    if text.isascii() and text.isprintable():
+        return text
 
     def plain(sign: str) -> str:
         if sign in _PLAIN:
@@ -49,6 +52,7 @@ def plain_signs(text: str) -> str:
     return text.translate({ord(sign): plain(sign) for sign in set(text)})
 
 
+@lru_cache(maxsize=512)
 def name_key(name: str) -> str:
     """What the spellings of one name share: θ₁, theta1 and theta_1 have the same key."""
     spelled = "".join(GREEK_NAMES.get(letter, letter) for letter in unstyled(name))
@@ -83,6 +87,7 @@ def _hypot(*sides: Node) -> Node:
     return call("sqrt", node("add", *(node("pow", side, TWO) for side in sides)))
 
 
+DEGREE = node("div", PI, number(180))
 _MANY = 200
 FORMS: dict[str, Form] = {
     **{
@@ -97,6 +102,8 @@ FORMS: dict[str, Form] = {
     "exp2": Form(lambda u: node("pow", TWO, u)),
     "expm1": Form(lambda u: node("add", call("exp", u), node("neg", ONE))),
     "log1p": Form(lambda u: call("ln", node("add", ONE, u))),
+    "radians": Form(lambda u: node("mul", u, DEGREE)),
+    "degrees": Form(lambda u: node("div", u, DEGREE)),
     "clip": Form(lambda u, low, high: call("min", call("max", u, low), high), 3, 3),
     "asec": _of_reciprocal("acos"),
     "acsc": _of_reciprocal("asin"),
@@ -134,5 +141,5 @@ SPELLINGS = {
 # Ordinary words too, so they are functions only in front of a bracket.
 ALSO_WORDS = {
     *(spelling for spelling, name in SPELLINGS.items() if FORMS[name].least > 1),
-    *("absolute", "ceiling", "logistic", "square", "tg"),
+    *("absolute", "ceiling", "degrees", "logistic", "radians", "square", "tg"),
 }

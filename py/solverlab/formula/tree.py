@@ -187,11 +187,6 @@ def call(function: str, *args: Node) -> Node:
     return result
 
 
-def rational(tree: Node) -> Fraction | None:
-    """The exact value of arithmetic on numbers alone, such as the exponent of x^(1/3)."""
-    return tree.ratio
-
-
 def walk(*roots: Node, within: int = 0, known: Container[Node] = ()) -> Iterator[Node]:
     """Each distinct node once, children first.
 

@@ -10,9 +10,9 @@ _VARIABLES = "xyztXYZ"
 _LONGEST_SPLIT = 40
 _INDEX = re.compile(r"_?\d+")
 _NUMBER = re.compile(r"\d+")
-_FUNCTIONS = sorted(SPELLINGS.keys() - ALSO_WORDS, key=len, reverse=True)
+_FUNCTIONS = tuple(sorted(SPELLINGS.keys() - ALSO_WORDS, key=len, reverse=True))
 # Short ones, such as "eta" and "xi", are too often part of a word.
-_LONG_GREEK = [word for word in GREEK if len(word) > 3]
+_LONG_GREEK = tuple(word for word in GREEK if len(word) > 3)
 
 Kind = Literal["function", "number", "constant", "variable", "letter"]
 
@@ -50,6 +50,8 @@ class Vocabulary:
             return [Part("function", run)]
         if run == "e" or lower == "pi" or run == "π" or (run == "E" and _raised(after)):
             return [Part("constant", run)]
+        if len(run) == 1:
+            return [Part("variable" if run in _VARIABLES else "letter", run)]
         if run in GREEK or len(run) > _LONGEST_SPLIT:
             return [Part("letter", run)]
         parts = list(self._parts(run, after))
@@ -67,7 +69,7 @@ class Vocabulary:
         for name in self.known:
             if run.startswith(name) and not _INDEX.match(run, len(name)):
                 yield Part("variable", name)
-        for name in _FUNCTIONS:
+        for name in _FUNCTIONS if lower.startswith(_FUNCTIONS) else ():
             # In "log25" and "exp2x" the digits belong to the argument.
             cut_short = name[-1].isdigit() and (name == "exp2" or _NUMBER.match(run, len(name)))
             if lower.startswith(name) and not cut_short:
@@ -133,7 +135,7 @@ def _is_term(parts: list[Part]) -> bool:
 
 
 def _is_greek(text: str) -> bool:
-    return text[0] in GREEK_NAMES or text.startswith(tuple(_LONG_GREEK))
+    return text[0] in GREEK_NAMES or text.startswith(_LONG_GREEK)
 
 
 def _is_marked(text: str) -> bool:

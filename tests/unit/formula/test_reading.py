@@ -259,6 +259,7 @@ PIECES = [
     *"xyet012.,;+-*/^()[]{}|=_ \\`\"'!%#$@²⁻₁√πθ½°⌊⌋\0\u0301٣㎏",
     *["sin", "log", "max", "pi", "np.", "1e9", "**", "f(x)=", "log_", "lambda x:", "__import__"],
     *[r"\frac", r"\left", r"\right", r"\sqrt", r"\sqrt[", r"\mathrm{", r"\theta", "root", "^-1"],
+    *["->", "³√", "{,}", r"^\circ", "x10^", "()", "def f(x): return ", "@(x)", " plus ", "//"],
 ]
 
 
@@ -288,6 +289,14 @@ def test_any_text_gives_a_result_or_an_input_error():
         (r"\frac{d}{dx} e^x", "e^x"),
         ("x + dy/dx", None),
         ("x mod 2", None),
+        ("1.5 x 10^3 t", "1.5 * 10^3 t"),
+        ("3x10⁻⁸", "3*10⁻⁸"),
+        ("1 1/2 x", "(1 + 1/2) x"),
+        ("2½", "(2 + ½)"),
+        ("x + 1{,}5", "x + 1.5"),
+        ("x//2", None),
+        ("6:x", None),
+        ("INT(x)", "floor(x)"),
         ("gamma(x)", "gamma*(x)"),
         ("Φ(1.96)", "Φ*(1.96)"),
     ],
@@ -304,6 +313,42 @@ def test_a_name_may_look_like_a_derivative():
     assert parse_function("2 dy/dx", declared=["dy/dx"]).names == ("dy/dx",)
 
 
-def test_a_fractional_power_with_no_brackets_gets_a_note():
-    assert [note.mend.text for note in parse_function("2x^-1/2").notes] == ["2x^(-1/2)"]
-    assert not parse_function("x^2/2").notes
+def test_x10_is_a_name_among_other_numbered_ones():
+    assert parse_function("x9 + 2x10^2").names == ("x9", "x10")
+    assert sl.evaluate("2x10^2", x10=3) == 18
+
+
+@pytest.mark.parametrize(
+    ("typed", "mends"),
+    [
+        ("2x^-1/2", ["2x^(-1/2)"]),
+        ("a e^-t/tau", ["a e^(-t/tau)"]),
+        ("log(2,5)", ["log(2.5)"]),
+        ("x squared", ["x ^2"]),
+        ("x^2/2", []),
+        ("e^x/x", []),
+        ("e^(-t)/tau", []),
+        ("log(8, 2)", []),
+    ],
+)
+def test_a_second_likely_reading_gets_a_note(typed, mends):
+    assert [note.mend.text for note in parse_function(typed).notes] == mends
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("=POWER(x;2)*PI()", "x^2 pi"),
+        ("=SIN(RADIANS(x))", "sin(x°)"),
+        (r"\sin 30^\circ + \cos(x^{\circ})", "sin 30° + cos(x°)"),
+        (r"\begin{equation} x^2 \end{equation}", "x^2"),
+        ("2ᴇ-3x", "0.002x"),
+        ("2 + ³√x + x³√x", "2 + cbrt(x) + x^3 sqrt(x)"),
+        ("f = @(x) x.^2;", "x^2"),
+        ("def f(x, y): return x**2 + y", "x^2 + y"),
+        ("f: x ↦ x²", "x^2"),
+        ("(x, y) -> x y", "x y"),
+    ],
+)
+def test_habits_from_other_programs(typed, plain):
+    assert parse_function(typed).tree is parse_function(plain).tree

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from solverlab.floats import Array
 from solverlab.formula.numeric import array_function
-from solverlab.formula.tree import Node, names, rational, walk
+from solverlab.formula.tree import Node, names, walk
 
 _SPLITTER = 2.0**27 + 1
 _HIGHEST_POWER = 64
@@ -109,7 +109,7 @@ def stack(rows: Sequence[Doubled], length: int) -> Doubled:
 def is_arithmetic(node: Node) -> bool:
     """Whether `evaluate` keeps all the digits through this node."""
     if node.op == "pow":
-        exponent = rational(node.args[1])
+        exponent = node.args[1].ratio
         return exponent is not None and exponent.denominator == 1 and abs(exponent) < _HIGHEST_POWER
     return not node.args or node.op in {"add", "mul", "neg", "div"}
 

@@ -18,7 +18,6 @@ from solverlab.formula.tree import (
     neg,
     number,
     power,
-    rational,
     sub,
     walk,
 )
@@ -148,15 +147,13 @@ def loses_sign(tree: Node) -> bool:
 
 
 def _drops_sign(node: Node) -> bool:
-    return node.op == "abs" or (node.op == "pow" and (rational(node.args[1]) or 1) % 2 == 0)
+    return node.op == "abs" or (node.op == "pow" and (node.args[1].ratio or 1) % 2 == 0)
 
 
 def groups(roots: Sequence[Node], parameters: Collection[str]) -> list[tuple[str, ...]]:
     """Sets of parameters that shape one feature together, such as a peak's center and width."""
     terms = [term for root in roots for term in (root.args if root.op == "add" else [root])]
     inner = [n for n in walk(*roots) if n.args and n.op not in {"add", "mul", "neg", "div"}]
-    features = terms + [
-        node for node in inner if node.op != "pow" or rational(node.args[1]) is None
-    ]
+    features = terms + [node for node in inner if node.op != "pow" or node.args[1].ratio is None]
     found = {frozenset(used): tuple(used) for node in features if (used := uses(node, parameters))}
     return list(found.values())
