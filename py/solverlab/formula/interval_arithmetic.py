@@ -29,9 +29,12 @@ def enclose(number: Fraction) -> Bounds:
     try:
         nearest = float(number)
     except OverflowError:
-        nearest = math.inf if number > 0 else -math.inf
-    low = nearest if nearest <= number else math.nextafter(nearest, -math.inf)
-    high = nearest if nearest >= number else math.nextafter(nearest, math.inf)
+        nearest, excess = (math.inf, 1) if number > 0 else (-math.inf, -1)
+    else:
+        top, bottom = nearest.as_integer_ratio()
+        excess = top * number.denominator - number.numerator * bottom
+    low = nearest if excess <= 0 else math.nextafter(nearest, -math.inf)
+    high = nearest if excess >= 0 else math.nextafter(nearest, math.inf)
     return np.array([[low], [high]])
 
 

@@ -48,7 +48,10 @@ def rule_for(part: Node) -> Rule:
 
 def _exact_float(part: Node) -> float:
     """The node's value if a float holds it exactly, and otherwise 0."""
-    return float(part.ratio) if part.ratio and float(part.ratio) == part.ratio else 0.0
+    if part.ratio is None:
+        return 0.0
+    value = float(part.ratio)
+    return value if value.as_integer_ratio() == part.ratio.as_integer_ratio() else 0.0
 
 
 def _product_rule(factors: tuple[Node, ...]) -> Rule:

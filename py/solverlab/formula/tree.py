@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -113,7 +114,7 @@ def number(value: float | Fraction) -> Node:
     found = _NODES.get(key)
     if found is None:
         found = Node("number")
-        found.exact = found.ratio = Fraction(exact)
+        found.exact = found.ratio = Fraction(exact) if isinstance(exact, int) else exact
         found.value = float(exact)
         _NODES[key] = found
     return found
@@ -222,6 +223,7 @@ def size(tree: Node) -> int:
     return tree.size
 
 
+@lru_cache(maxsize=256)
 def _natural(text: str) -> tuple[list[str], str]:
     return [
         part.zfill(12) if part.isdigit() else part for part in _RUNS.findall(text.lower())
@@ -233,7 +235,8 @@ _RUNS = re.compile(r"\d+|\D+")
 
 def names(*roots: Node) -> tuple[str, ...]:
     """The free names in natural order: a, b, x2, x10."""
-    return tuple(sorted((part.name for part in walk(*roots) if part.op == "name"), key=_natural))
+    found = [part.name for part in walk(*roots, within=-1) if part.op == "name"]
+    return tuple(sorted(found, key=_natural) if len(found) > 1 else found)
 
 
 def depends(tree: Node, variable: str) -> bool:
@@ -241,11 +244,14 @@ def depends(tree: Node, variable: str) -> bool:
 
 
 def substitute(tree: Node, values: Mapping[str, Node]) -> Node:
-    """The tree with names replaced. Nothing is folded, so undefined parts stay undefined."""
+    """The tree with names replaced."""
+    return replace(tree, {name(text): value for text, value in values.items()})
+
+
+def replace(tree: Node, parts: Mapping[Node, Node]) -> Node:
+    """The tree with some parts replaced. Nothing is folded, so undefined parts stay undefined."""
 
     def rebuild(part: Node, args: list[Node]) -> Node:
-        if part.op == "name":
-            return values.get(part.name, part)
-        return node(part.op, *args) if args else part
+        return parts.get(part) or (node(part.op, *args) if args else part)
 
-    return fold(tree, rebuild)
+    return fold(tree, rebuild) if parts else tree

@@ -166,3 +166,28 @@ def test_starting_relatively_close_is_not_convergence(equation, settings):
 
 def test_evaluations_count_the_slope_too():
     assert run_equation("newton", "m^2 = 2", 1, steps=3).evaluations.tolist() == [2, 4, 6, 8]
+
+
+@pytest.mark.parametrize(
+    ("method", "shape", "start", "settings"),
+    [
+        ("newton", "U^3 - 2U + 2", 0, {}),
+        ("newton", "exp(-U)", 1, {}),
+        ("newton", "U^2 - 2", 1, {}),
+        ("secant", "U^2 - 2", 3.7, {"spacing": 0.5, "steps": 3}),
+        ("jump-back", "2U - 5", 1, {"step": 0.25}),
+        ("brute-force", "U^2 + 1", 1, {"step": 0.25}),
+        ("split-search", "ln(U) - 1", 1.5, {"step": 1, "smallest_step": 1}),
+    ],
+)
+@pytest.mark.parametrize(("unit", "origin"), [(2**-30, 0), (2**30, 0), (64, 2**30), (2**-20, 1)])
+def test_outcomes_follow_a_change_of_units_and_origin(method, shape, start, settings, unit, origin):
+    plain = sl.run(method, shape.replace("U", "(x)") + " = 0", start, **settings)
+    moved = shape.replace("U", f"((x - {origin})/{unit})") + " = 0"
+    scaled = {key: value if key == "steps" else value * unit for key, value in settings.items()}
+    assert sl.run(method, moved, origin + start * unit, **scaled).outcome == plain.outcome
+
+
+def test_a_verdict_far_from_zero_tells_its_numbers_apart():
+    run = sl.run("jump-back", "t = 1700000010", 1.7e9, step=60)
+    assert "between 1700000000 and 1700000060" in run.verdict.sentence

@@ -1,11 +1,13 @@
 """`solve` finds every root, reports nothing false, and claims a proof only when it has one."""
 
 import math
+import random
 from decimal import Decimal
 from fractions import Fraction
 
 import mpmath
 import pytest
+import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -235,3 +237,36 @@ def test_a_sum_of_many_fractions_is_proven_across_its_poles():
     answer = sl.solve(" + ".join(f"1/(x - {k})^3" for k in range(1, 21)) + " = 0", (0, 21))
     assert answer.proven
     assert [math.floor(root) for root in answer.roots] == list(range(1, 20))
+
+
+SHAPES = {
+    "U^2 - 2": [-sympy.sqrt(2), sympy.sqrt(2)],
+    "U exp(-U^2)": [0],
+    "exp(-U^2)": [],
+    "atan(U) - 1": [sympy.tan(1)],
+    "U ln(U)": [1],
+    "1/U - 3": [sympy.Rational(1, 3)],
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_roots_follow_a_change_of_units_and_origin(shape):
+    rng = random.Random(shape)
+    for _ in range(12):
+        unit, height, level = (f"7.3e{rng.randint(-9, 9)}" for _ in range(3))
+        origin = rng.choice([0, -3, 10**3, 10**9])
+        moved = shape.replace("U", f"(x/{unit} - {origin})")
+        between = [float(unit) * (origin + end) for end in (-40, 41)]
+        solution = sl.solve(f"{level} + {height} ({moved}) = {level}", between)
+        roots = [float(sympy.N(sympy.Rational(unit) * (origin + u), 50)) for u in SHAPES[shape]]
+        assert (solution.roots, solution.equal) == (roots, []), moved
+
+
+def test_what_cancels_between_the_sides_hides_nothing():
+    assert sl.solve("25 + 75 e^(-t/10) = 25").sentence.startswith("There is no root")
+    assert sl.solve("x + e^-x = x").proven
+    assert sl.solve("ln x + x + 1 = ln x").roots == []  # At −1 the logarithm has no value.
+
+
+def test_the_ends_of_a_far_interval_differ_in_print():
+    assert "1.7e9 and 1.7000006e9" in sl.solve("1/t = 0", (1.7e9, 1.7e9 + 600)).sentence

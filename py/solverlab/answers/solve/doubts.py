@@ -11,13 +11,13 @@ from itertools import compress, pairwise, product
 
 import numpy as np
 
-from solverlab.answers.solve.findings import Findings, Root, Stretch, merged
+from solverlab.answers.solve.findings import Findings, Root, Stretch, merged, neighbors
 from solverlab.answers.solve.precise import Precise, precise, simplest
 from solverlab.answers.solve.search import TINY, Budget, Curve, has_slope
 from solverlab.formula.functions import FUNCTIONS
 from solverlab.formula.interval import interval_function
 from solverlab.formula.interval_arithmetic import Bounds, Flags
-from solverlab.formula.tree import Node, fold, name, node, walk
+from solverlab.formula.tree import Node, name, replace, walk
 from solverlab.work import Work
 
 _HIGHEST_MULTIPLICITY = 12
@@ -85,13 +85,6 @@ def _is_speck(stretch: Stretch) -> bool:
     return stretch.high - stretch.low <= max(1e-14 * abs(stretch.low), 100 * TINY)
 
 
-def replace(tree: Node, parts: dict[Node, Node]) -> Node:
-    """The tree with some of its parts replaced."""
-    return fold(
-        tree, lambda part, args: parts.get(part) or (node(part.op, *args) if args else part)
-    )
-
-
 def _is_stepped_over(curve: Curve, boxes: Bounds) -> Flags:
     """Which boxes hold no root because the formula jumps past zero, as floor(x) − 0.5 does."""
     parts = [part for part in walk(curve.tree) if part.op in FUNCTIONS and part.mask]
@@ -130,7 +123,9 @@ def _is_flat(f: Precise, stretch: Stretch) -> bool:
 def _derivatives(f: Precise, unknown: str, stretch: Stretch) -> Work[list[Precise]]:
     """f, f′, f″ and so on, up to one that is sure to be monotonic. Empty if there is none."""
     chain = [f]
-    most = _HIGHEST_MULTIPLICITY if stretch.high - stretch.low < 2 else 2
+    most = (
+        _HIGHEST_MULTIPLICITY if stretch.high - stretch.low < max(2, 0.01 * abs(stretch.low)) else 2
+    )
     while len(chain) <= most and len(chain[-1].parts) < _LARGEST_DERIVATIVE:
         last = chain[-1]
         value, slope = interval_function((last.tree, last.slope.tree), [unknown])(stretch)
@@ -148,7 +143,7 @@ def _by_rolle(chain: list[Precise], stretch: Stretch) -> tuple[list[Root], bool]
     low, high = map(Decimal, stretch)
     x = simplest(low, high)
     if _vanish(chain, x):
-        return [Root(float(x), _around(x), chain[-1].tree)], True
+        return [_root(x, chain[-1].tree)], True
     zeros: dict[Decimal, Node] = {}
     for link in reversed(chain):
         signs = {x: link.at(x).sign for x in (low, *sorted(zeros), high)}
@@ -156,11 +151,11 @@ def _by_rolle(chain: list[Precise], stretch: Stretch) -> tuple[list[Root], bool]
         for a, b in pairwise(signs):
             if {signs[a], signs[b]} == {-1, 1} and (zero := link.crossing((a, b))) is not None:
                 zeros[zero] = link.tree
-    return [Root(float(x), _around(x), tree) for x, tree in zeros.items()], False
+    return [_root(x, tree) for x, tree in zeros.items()], False
 
 
-def _around(x: Decimal) -> Stretch:
-    return Stretch(*np.nextafter(float(x), [-np.inf, np.inf]).tolist())
+def _root(x: Decimal, crossing: Node) -> Root:
+    return Root(float(x), neighbors(float(x)), crossing)
 
 
 def _at_break(curve: Curve, f: Precise, stretch: Stretch) -> tuple[list[Root], bool]:
@@ -169,7 +164,7 @@ def _at_break(curve: Curve, f: Precise, stretch: Stretch) -> tuple[list[Root], b
     x = simplest(low, high)
     value, speck = f.at(x), _is_speck(stretch)
     if value.sign == 0 and (value.exact or speck):
-        return [Root(float(x), _around(x), f.tree)], value.exact and speck
+        return [_root(x, f.tree)], value.exact and speck
     point = float(x)
     sides, _ = curve.enclose(([stretch.low, point], [point, stretch.high]))
     if sides.excludes_zero().all():  # As on either side of the pole in e^(1/x) − 2.
@@ -177,11 +172,11 @@ def _at_break(curve: Curve, f: Precise, stretch: Stretch) -> tuple[list[Root], b
     ends, _ = curve.enclose(([*stretch, stretch.low], [*stretch, stretch.high]))
     continuous = ends.smooth[2] and ends.excludes_zero()[:2].all()
     if continuous and (zero := f.crossing(stretch)) is not None:
-        return [Root(float(zero), _around(zero), f.tree)], speck
+        return [_root(zero, f.tree)], speck
     if speck:
         for zero in _break_points(f, stretch):
             if f.at(zero).sign == 0:
-                return [Root(float(zero), _around(zero), f.tree)], False
+                return [_root(zero, f.tree)], False
     return [], False
 
 

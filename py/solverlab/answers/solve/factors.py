@@ -14,6 +14,7 @@ from solverlab.formula.tree import (
     ONE,
     PI,
     TWO,
+    ZERO,
     Node,
     add,
     call,
@@ -25,6 +26,7 @@ from solverlab.formula.tree import (
     number,
     power,
     sub,
+    walk,
 )
 
 _ZERO_ONLY_AT_ZERO = {
@@ -63,9 +65,37 @@ def _pieces(part: Node) -> tuple[Node, ...]:
         return () if exponent is not None and exponent <= 0 else part.args[:1]
     if part.op == "div" or part.op in _ZERO_ONLY_AT_ZERO:
         return part.args[:1]
+    if part.op == "add" and (shorter := _collected(part)) is not part:
+        return (shorter,)
     if part.op == "add" and fold(part, _sign):
         return ()
-    return (_half_angle(part) or fold(part, _as_fraction).top,)
+    return (_half_angle(part) or _numerator(part),)
+
+
+def _collected(total: Node) -> Node:
+    """The sum with its numbers added up and opposite terms canceled, as in 25 + e⁻ˣ = 25.
+
+    Rounding would lose a small term beside those. A sum that cancels altogether is kept, because
+    its domain is all that there is to find.
+    """
+    terms, waiting = [], [(total, 1)]
+    while waiting:
+        part, sign = waiting.pop()
+        if part.op in {"add", "neg"} and part.ratio is None:
+            waiting += [(arg, -sign if part.op == "neg" else sign) for arg in reversed(part.args)]
+        else:
+            terms.append((part, sign))
+    times: Counter[Node] = Counter()
+    for part, sign in terms:
+        times[part] += sign
+    fixed = [part for part in times if part.ratio is not None]
+    sides = {part.ratio * times[part] > 0 for part in fixed if part.ratio}
+    if len(times) == len(terms) and len(sides) < 2 and ZERO not in times:
+        return total
+    scaled = {part: mul(number(count), part) for part, count in times.items()}
+    level = add(*map(scaled.pop, fixed))
+    shorter = add(*scaled.values(), level)
+    return shorter if shorter.mask and level.ratio is not None else total
 
 
 def _half_angle(part: Node) -> Node | None:
@@ -120,6 +150,18 @@ def _leaning(part: Node) -> int:
         exponent = part.args[1].ratio
         return sign if exponent is not None and exponent.numerator % 2 == 0 else 0
     return sign if part.op in FUNCTIONS and FUNCTIONS[part.op].range.low >= 0 else 0
+
+
+def _numerator(part: Node) -> Node:
+    if any(map(_may_divide, walk(part))):
+        return fold(part, _as_fraction).top
+    return part
+
+
+def _may_divide(part: Node) -> bool:
+    if part.op in FUNCTIONS:
+        return part.op in _QUOTIENTS or FUNCTIONS[part.op].shape == "reciprocal"
+    return (part.op == "div" and part.args[1].mask != 0) or _whole_exponent(part) < 0
 
 
 class _Fraction(NamedTuple):

@@ -1,5 +1,6 @@
 """What the parts of the root search hand to one another."""
 
+import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -38,6 +39,11 @@ class Findings:
         self.flat += other.flat
         self.undecided += other.undecided
         self.exhausted |= other.exhausted
+
+
+def neighbors(x: float) -> Stretch:
+    """From the float below x to the float above."""
+    return Stretch(math.nextafter(x, -math.inf), math.nextafter(x, math.inf))
 
 
 def merged(stretches: list[Stretch]) -> list[Stretch]:

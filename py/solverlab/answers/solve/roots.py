@@ -4,15 +4,16 @@ from decimal import Decimal
 
 import numpy as np
 
-from solverlab.answers.solve.doubts import FEW, gathered, multiple_root_at_zero, replace, resolve
+from solverlab.answers.solve.doubts import FEW, gathered, multiple_root_at_zero, resolve
 from solverlab.answers.solve.factors import factors
-from solverlab.answers.solve.findings import Findings, Root, Stretch, merged
+from solverlab.answers.solve.findings import Findings, Root, Stretch, merged, neighbors
+from solverlab.answers.solve.nearest import nearest
 from solverlab.answers.solve.polynomial import as_polynomial, polynomial_roots
 from solverlab.answers.solve.precise import Precise, precise
 from solverlab.answers.solve.search import Budget, Curve, isolate
 from solverlab.formula.interval import interval_function
-from solverlab.formula.interval_arithmetic import Bounds
-from solverlab.formula.tree import ZERO, Node, name
+from solverlab.formula.numeric import scalar_function
+from solverlab.formula.tree import ZERO, Node, name, replace
 from solverlab.work import Work
 
 
@@ -73,37 +74,19 @@ def _zeros(
         found.include(Findings(undecided=unreached, exhausted=bool(unreached)))
     if at_zero:
         found.roots.append(at_zero._replace(within=Stretch(0.0, 0.0)))
-    if brackets.size:
-        found.roots += yield from _polish(curve, brackets)
-    return found
-
-
-def _polish(curve: Curve, brackets: Bounds) -> Work[list[Root]]:
-    """The nearest float to the one root in each bracket."""
-    brackets, slopes = yield from curve.tighten(brackets)
-    f, roots = precise(curve.tree), []
-    for (low, high), slope in zip(brackets.T.tolist(), slopes.T.tolist(), strict=True):
-        within = Stretch(low, high)
-        roots.append(Root(_nearest(f, within, Stretch(*slope)), within, curve.tree))
+    for around, slope in brackets:
+        x = nearest(scalar_function(factor, [unknown]), precise(factor), around, slope)
+        found.roots.append(Root(x, neighbors(x), factor))
         yield None
-    return roots
-
-
-def _nearest(f: Precise, within: Stretch, slope: Stretch) -> float:
-    middle = within.low / 2 + within.high / 2
-    blur = (within.high - within.low) * (slope.high - slope.low)
-    if within.low * within.high > 0 and blur < 1e-20 * abs(middle * slope.low):
-        # One step of Newton's method is enough, given a height with no rounding error in it.
-        height = f.at(Decimal(middle), snap=False).number
-        root = middle - float(f.context.divide(height, Decimal(slope.low)))
-        return root if within.low <= root <= within.high else middle
-    crossing = f.crossing(within)
-    return middle if crossing is None else float(crossing)
+    return found
 
 
 def _keep_defined(zeros: Findings, tree: Node, factor: Node, unknown: str) -> Work[None]:
     """Drop the zeros of a factor where the whole formula is undefined, as sin(x)/x is at 0."""
-    at_zero = interval_function(replace(tree, {factor: ZERO}), [unknown])
+    rest = replace(tree, {factor: ZERO})
+    if rest.ratio == 0:  # The formula is a number times the factor.
+        return
+    at_zero = interval_function(rest, [unknown])
     for stretches in (zeros.flat, zeros.undecided):
         if stretches:
             empty = at_zero(np.array(stretches).T).empty

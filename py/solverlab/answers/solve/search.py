@@ -5,6 +5,8 @@ A numpy call costs more than its work, so each round cuts many boxes into many p
 
 import math
 from dataclasses import dataclass
+from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +27,8 @@ _NO_BOXES = np.empty((2, 0))
 
 # Cuts stay off round numbers, because a root on a cut has no sure sign on either side of it.
 _SKEW = 0.0137 * math.e
-_DECADES = (1 + _SKEW) * 10.0 ** np.r_[-200, -100, -50, -25, -15:16, 20:300:10]
+_POWERS = np.array([-200, -100, -50, -25, *range(-15, 16), *range(20, 300, 10)])
+_DECADES = np.outer([1 + _SKEW, -1 - _SKEW], 10.0**_POWERS).ravel()
 
 
 @dataclass
@@ -44,20 +47,27 @@ class Budget:
         return self.work <= 0 or self.roots < 0
 
 
+class Bracket(NamedTuple):
+    """A stretch with just one root, and bounds on the slope there, which do not include zero."""
+
+    around: Stretch
+    slope: Stretch
+
+
 class Isolation(NamedTuple):
     """Boxes with one root each, stretches that floats cannot decide, and those not reached."""
 
-    brackets: Bounds
+    brackets: list[Bracket]
     doubtful: list[Stretch]
     unreached: list[Stretch]
 
 
 class Sorting(NamedTuple):
-    """Which boxes are sure to hold no root, or just one, and which it is no use to cut further."""
+    """Which boxes are still open, which it is no use to cut further, and those with one root."""
 
-    none: Flags
-    one: Flags
+    open: Flags
     blurred: Flags
+    brackets: list[Bracket]
 
 
 class Curve:
@@ -95,26 +105,10 @@ class Curve:
         lost = ((low[1:] <= 0.0) & (high[1:] >= 0.0) & ~empty[1:]).all(axis=0)
         thin = width <= np.maximum(2.0**-50 * np.abs(boxes[0]), 4 * TINY)
         none = clear | empty[0] | (low[0] > 0.0) | (high[0] < 0.0)
-        return Sorting(none, monotonic & (ends < 0), (noisy & (ends == 0)) | lost | thin)
-
-    @np.errstate(all="ignore")
-    def tighten(self, brackets: Bounds) -> Work[tuple[Bounds, Bounds]]:
-        """Each bracket shrunk around its root by the interval Newton method, and its slope."""
-        size = brackets.shape[1]
-        while True:
-            middle = brackets[0] / 2 + brackets[1] / 2
-            value, slope = self.enclose(np.concatenate([[middle, middle], brackets], axis=1))
-            heights = np.array([value.low[:size], value.high[:size]])
-            slopes = np.array([slope.low[size:], slope.high[size:]])
-            steps = ia.multiply(heights, ia.reciprocal(slopes, ia.holds_zero(slopes)))
-            landing = ia.add(middle, ia.negate(steps))
-            before = brackets[1] - brackets[0]
-            brackets = np.minimum(np.maximum(landing, brackets[0]), brackets[1])
-            width = brackets[1] - brackets[0]
-            close = width <= 1e-14 * np.abs(middle) + TINY
-            if np.all(close | ia.holds_zero(heights) | (width > 0.9 * before)):
-                return brackets, slopes
-            yield None
+        one = monotonic & (ends < 0)
+        pairs = zip(boxes.T[one].tolist(), slopes.T[one].tolist(), strict=True)
+        brackets = [Bracket(Stretch(*box), Stretch(*bounds)) for box, bounds in pairs]
+        return Sorting(~(none | one), (noisy & (ends == 0)) | lost | thin, brackets)
 
 
 def has_slope(slope: Enclosure) -> Flags:
@@ -127,15 +121,16 @@ def isolate(
     curve: Curve, between: Stretch, known: Stretch | None, budget: Budget
 ) -> Work[Isolation]:
     """Sort the interval, but for a part that is `known`, into brackets, doubts and the rest."""
-    brackets, doubtful = [_NO_BOXES], [_NO_BOXES]
+    brackets: list[Bracket] = []
+    doubtful: list[Stretch] = []
     boxes, waiting = _first_boxes(between, known), _NO_BOXES
     while boxes.size and not budget.spent:
-        none, one, blurred = curve.sort(boxes)
-        brackets.append(boxes[:, one])
-        doubtful.append(boxes[:, blurred & ~(none | one)])
+        sorting = curve.sort(boxes)
+        brackets += sorting.brackets
+        doubtful += _stretches(boxes[:, sorting.open & sorting.blurred])
         budget.work -= (boxes.shape[1] + _ROUND_COST) * curve.operations
-        budget.roots -= brackets[-1].shape[1]
-        waiting = np.concatenate([waiting, boxes[:, ~(none | one | blurred)]], axis=1)
+        budget.roots -= len(sorting.brackets)
+        waiting = np.concatenate([waiting, boxes[:, sorting.open & ~sorting.blurred]], axis=1)
         if waiting.shape[1] > budget.boxes:
             budget.work = 0
         if waiting.shape[1] > _MOST_BOXES_A_ROUND:  # Far from zero first, where floats are coarse.
@@ -144,18 +139,18 @@ def isolate(
         yield None
 
     # A root near a cut leaves doubtful boxes on both sides, which are a bracket once joined.
-    joined = np.array(_stretches(doubtful)).reshape(-1, 2).T
-    if joined.size:
-        none, one, _ = curve.sort(joined)
-        brackets.append(joined[:, one])
-        joined = joined[:, ~(none | one)]
-    return Isolation(np.hstack(brackets), _stretches([joined]), _stretches([boxes, waiting]))
+    if doubtful := merged(doubtful):
+        sorting = curve.sort(np.array(doubtful).T)
+        brackets += sorting.brackets
+        doubtful = list(compress(doubtful, sorting.open))
+    return Isolation(brackets, doubtful, merged(_stretches(boxes) + _stretches(waiting)))
 
 
-def _stretches(batches: list[Bounds]) -> list[Stretch]:
-    return merged([Stretch(*box) for box in np.hstack(batches).T.tolist()])
+def _stretches(boxes: Bounds) -> list[Stretch]:
+    return [Stretch(*box) for box in boxes.T.tolist()]
 
 
+@cache
 def _fractions(pieces: int) -> Bounds:
     fractions = (np.arange(pieces + 1.0) + _SKEW) / pieces
     fractions[0], fractions[-1] = 0.0, 1.0
@@ -166,9 +161,7 @@ def _first_boxes(between: Stretch, known: Stretch | None) -> Bounds:
     """Even cuts, and one at each power of ten, so that every scale is looked at from the start."""
     low, high = between
     even = _fractions(96)
-    cuts = np.concatenate(
-        [low * (1 - even) + high * even, _DECADES, -_DECADES, known or [TINY, -TINY]]
-    )
+    cuts = np.concatenate([low * (1 - even) + high * even, _DECADES, known or [TINY, -TINY]])
     cuts = np.sort(np.concatenate([between, cuts[(low < cuts) & (cuts < high)]]))
     boxes = np.array([cuts[:-1], cuts[1:]])
     return boxes[:, (boxes[0] < known.low) | (boxes[1] > known.high)] if known else boxes
@@ -177,8 +170,10 @@ def _first_boxes(between: Stretch, known: Stretch | None) -> Bounds:
 @np.errstate(all="ignore")
 def _cut(boxes: Bounds) -> Bounds:
     """Each box in even pieces, or in even ratios if it spans several powers of ten."""
+    if not boxes.size:
+        return boxes
     low, high = boxes[:, :, None]
-    fractions = _fractions(min(max(_PIECES_A_ROUND // max(len(low), 1), 4), 64))
+    fractions = _fractions(min(max(_PIECES_A_ROUND // len(low), 4), 64))
     ratio = high / low
     cuts = np.where(
         (ratio > 30) | (ratio < 1 / 30), low * ratio**fractions, low + (high - low) * fractions

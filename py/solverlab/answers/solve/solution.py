@@ -1,5 +1,6 @@
 """The answer to an equation, and the sentences that say just what is known."""
 
+import math
 from dataclasses import dataclass
 
 from solverlab.answers.solve.findings import Stretch
@@ -44,14 +45,14 @@ class Solution:
         if not self.roots:
             return "No root." if self.proven else "No root found."
         if not self.lists_every_root:
-            first, last = short(self.roots[0]), short(self.roots[-1])
+            first, last = told_apart(self.roots[0], self.roots[-1])
             return f"{count(len(self.roots), 'root')}, from {x} = {first} to {x} = {last}."
         return listing([f"{x} = {short(root, None)}" for root in self.roots], "or")
 
     @property
     def sentence(self) -> str:
         """What was searched, and what is proven or left open."""
-        where = f"between {short(self.between.low)} and {short(self.between.high)}"
+        where = f"between {listing(told_apart(*self.between))}"
         if self.proven:
             claims = ("There is no root", "This is the only root", "These are all the roots")
             return f"{claims[min(len(self.roots), 2)]} {where}."
@@ -91,13 +92,25 @@ class Solution:
         return doubts
 
 
+def digits_to_show(size: float, detail: float) -> int:
+    """Six digits, or as many as a number of this size needs to show a hundredth of the detail."""
+    if not 0 < abs(detail) < abs(size) < math.inf:
+        return 6
+    return min(max(6, 3 + math.floor(math.log10(abs(size)) - math.log10(abs(detail)))), 17)
+
+
+def told_apart(low: float, high: float) -> list[str]:
+    """Two numbers for a sentence, which differ in print even if they are years or Unix times."""
+    return [short(end, digits_to_show(end, high - low)) for end in (low, high)]
+
+
 def _span(stretch: Stretch) -> str:
     low, high = (0.0 if abs(end) < 1e-200 else end for end in stretch)
     if high - low <= 1e-5 * abs(low):
         return f"near {short(low / 2 + high / 2)}"
     if low <= 0 <= high and high - low < 1e-3:
         return f"within {short(max(-low, high), 2)} of 0"
-    return f"between {short(0 if abs(low) < 1e-13 * high else low)} and {short(high)}"
+    return f"between {listing(told_apart(0 if abs(low) < 1e-13 * high else low, high))}"
 
 
 def _spans(stretches: list[Stretch]) -> str:

@@ -1,5 +1,6 @@
 """Runs a method on an equation, and judges where it ended against the true roots."""
 
+import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -27,13 +28,15 @@ from solverlab.work import Work, finish
 START = Number("start", "Start", 0, slider=(-10, 10))
 SWAP = Switch("swap", "Swap the sides", False)
 
-# Distances from the root, as shares of its size.
+# Distances from the root, as shares of the scale: see `EquationJudge.scale`.
 _ARRIVED = 1e-12  # There is no point in going on.
 _CONVERGED = 1e-6
 _CLOSE = 1e-2  # Enough for a run that was told to stop early, if it is as close as it promised.
+_LAST_PLACES = 2  # As many floats from the root count as on it, whatever the scale.
 _REPEATS = 1e-8  # A cycle this exact will not turn out to be a slow approach.
 _SHORT_RUN = 20  # A run this short is a table that someone asked for, so it is never cut.
 _ROOTS_TO_JUDGE_BY = 200
+_HOPPERS = {"brute-force", "jump-back", "split-search"}  # They may land on a root and go on.
 
 
 class EquationJudge:
@@ -49,16 +52,27 @@ class EquationJudge:
     def values(self, points: Array) -> Array:
         return np.array([self.problem.error_at(m) for m in points[:, 0].tolist()])
 
+    def scale(self, root: float, guesses: Array) -> float:
+        """What distances are measured against: the root's size, or the run's reach if that is less.
+
+        So a millionth of a Unix time, which is half an hour, does not pass for close.
+        """
+        reach = float(np.abs(guesses - root).max())
+        if self.method and self.method.searches:  # Its best guess may be close from the start.
+            reach = max(reach, *(abs(end - root) for end in self.problem.between or (0,)))
+        return min(abs(root) or 1.0, reach) or math.ulp(root)
+
     def halt(self, points: Array, values: Array) -> int | None:
         """Stop on arrival, and once a cycle or a flight is plain to see."""
         guesses = points[:, 0]
         if self.settings.get("steps", np.inf) <= _SHORT_RUN:
             return None
-        if self.name not in {"brute-force", "jump-back", "split-search"}:
+        if self.name not in _HOPPERS:
             root = self.problem.nearest_root(float(guesses[-1]))
             if root is not None:
-                off = np.abs(guesses - root) / _scale(root, guesses)
+                off = np.abs(guesses - root) / self.scale(root, guesses)
                 near = (off <= _ARRIVED) | ((values == 0) & (off <= _CLOSE))
+                near |= np.abs(guesses - root) <= _LAST_PLACES * math.ulp(root)
                 if near[-1] or (near.any() and off[-1] <= _CONVERGED):
                     return int(near.argmax())
         home = max(abs(guesses[0]), abs(self.problem.known_root(float(guesses[0])) or 0), 1)
@@ -74,7 +88,7 @@ class EquationJudge:
     def case(self, trace: Trace) -> Case:
         guesses = trace.points[:, 0]
         root, loop = self.problem.nearest_root(float(guesses[-1])), cycle(guesses)
-        if root is not None and loop and np.ptp(loop) <= _CONVERGED * _scale(root, guesses):
+        if root is not None and loop and np.ptp(loop) <= _CONVERGED * self.scale(root, guesses):
             loop = []
         return Case(self.problem, self.name, self.settings, trace, root, loop)
 
@@ -98,13 +112,13 @@ class EquationJudge:
     def _has_converged(self, case: Case, root: float) -> bool:
         if np.isnan(case.trace.values[-1]):
             return False
-        off, scale = abs(case.end - root), _scale(root, case.guesses)
+        off, scale = abs(case.end - root), self.scale(root, case.guesses)
         # Far from zero, every point is relatively close to a root of sin x. So there must be gain.
         sizes = np.abs(case.trace.values)
         gained = (
             off <= _CLOSE * np.abs(case.guesses - root).max() and sizes[-1] <= 0.1 * sizes.max()
         )
-        if off <= (_CONVERGED if gained else _ARRIVED) * scale:
+        if off <= max((_CONVERGED if gained else _ARRIVED) * scale, _LAST_PLACES * math.ulp(root)):
             return True
         if off > _CLOSE * max(scale, min(abs(case.start - root), 10 * scale)):
             return False
@@ -122,12 +136,12 @@ class EquationJudge:
             return None
         guesses = trace.points[:, 0]
         root = self.problem.known_root(float(guesses[-1]))
-        if root is None or abs(guesses[-1] - root) > _CLOSE * _scale(root, guesses):
+        if root is None or abs(guesses[-1] - root) > _CLOSE * self.scale(root, guesses):
             return None
         distances = np.abs(guesses - root)
         if self.name == "bisection":  # Its midpoints hop about, but its bracket shrinks steadily.
             distances = np.array([np.ptp(step.parts["bracket"]) for step in trace.records[-12:]])
-        elif self.name in {"brute-force", "jump-back", "split-search"}:
+        elif self.name in _HOPPERS:
             return None
         return measure_order(distances, 4e-15 * abs(root))
 
@@ -156,11 +170,6 @@ class EquationJudge:
             loop, root = cycle(run.points[:, 0]), problem.known_root(float(run.points[-1, 0]))
             return root is not None and len(loop) == 2 and abs(root - np.mean(loop)) <= np.ptp(loop)
         return run.outcome is Outcome.CONVERGED
-
-
-def _scale(root: float, guesses: Array) -> float:
-    """The size that distances are measured against. A root at 0 has none, so the run lends one."""
-    return abs(root) or min(float(np.abs(guesses).max()), 1.0)
 
 
 def attempt(method: Method, problem: EquationProblem, given: Mapping[str, object]) -> Work[Run]:

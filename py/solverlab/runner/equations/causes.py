@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from solverlab.answers.solve.solution import digits_to_show
 from solverlab.floats import Array
 from solverlab.methods.equations.brackets import straddle
 from solverlab.notation import count, listing, short
@@ -39,14 +40,20 @@ class Case(NamedTuple):
     def end(self) -> float:
         return float(self.guesses[-1])
 
+    def show(self, value: float) -> str:
+        """A value of the unknown, with the digits to tell the start, the end and the root apart."""
+        marks = [self.start, self.end, *self.loop, *([] if self.root is None else [self.root])]
+        spread = max(marks) - min(marks)
+        return short(value, digits_to_show(value, spread if spread > 1e-13 * abs(value) else 0))
+
     def at(self, value: float) -> str:
-        return f"{self.problem.posed.unknown} = {short(value)}"
+        return f"{self.problem.posed.unknown} = {self.show(value)}"
 
     def aside(self) -> str:
         """Where the answer really is."""
         if self.root is not None:
             which = "The" if len(self.problem.solution.roots) == 1 else "The nearest"
-            return f"{which} root is {short(self.root)}."
+            return f"{which} root is {self.show(self.root)}."
         solution = self.problem.solution
         return solution.sentence if solution.proven else "No root is known."
 
@@ -79,12 +86,14 @@ def _general(case: Case, cause: str = "") -> Verdict:
         sentence = f"{why} after {steps} at {where}, where the error {error}."
         return Verdict(Outcome.STALLED, f"{sentence} {aside}")
     if case.root is not None and not cause and is_closing(case.guesses, case.root):
-        gap = f"{short(abs(case.end - case.root), 2)} from the root at {short(case.root)}"
+        gap = f"{short(abs(case.end - case.root), 2)} from the root at {case.show(case.root)}"
         return Verdict(Outcome.OUT_OF_STEPS, f"Out of steps after {trace.moves:,}: still {gap}.")
     later = case.guesses[trace.moves // 2 :]
-    turns = np.count_nonzero(np.diff(np.sign(np.diff(later))))
+    moves = np.sign(np.diff(later))
+    turns = np.count_nonzero(np.diff(moves[moves != 0]))
     if trace.moves >= 20 and turns > len(later) / 8:
-        span = f"between {short(later.min(), 3)} and {short(later.max(), 3)}"
+        digits = max(3, digits_to_show(case.end, float(np.ptp(later))) - 3)
+        span = f"between {short(later.min(), digits)} and {short(later.max(), digits)}"
         return Verdict(Outcome.CYCLING, f"Never settles: it wanders {span} with no repeat. {aside}")
     return Verdict(Outcome.OUT_OF_STEPS, f"Out of steps after {trace.moves:,}, at {where}. {aside}")
 
@@ -99,11 +108,12 @@ def _describe_loop(loop: list[float]) -> str:
 
 def _ran_away(case: Case) -> bool:
     home = case.start if case.root is None else case.root
-    scale = max(abs(case.start - home), abs(home), 1.0)
-    distance = abs(case.end - home)
-    if math.isinf(case.trace.values[-1]) or distance > 1e9 * scale:
+    distance, at_first = abs(case.end - home), abs(case.start - home)
+    if math.isinf(case.trace.values[-1]) or distance > 1e9 * max(at_first, abs(home), 1.0):
         return True
-    return distance > 3 * scale and is_fleeing(case.guesses, home)
+    if not is_fleeing(case.guesses, home):
+        return False
+    return distance > 3 * max(at_first, 4 * abs(float(case.guesses[1]) - case.start))
 
 
 def _wrong_way(case: Case) -> Verdict | None:
@@ -118,7 +128,7 @@ def _wrong_way(case: Case) -> Verdict | None:
         stopped = case.trace.ending in {Ending.RETURNED, Ending.RULE}
         return Verdict(
             Outcome.STALLED if stopped else Outcome.DIVERGED,
-            f"Heads away from the root at {short(root)}: it assumes that the error rises with "
+            f"Heads away from the root at {case.show(root)}: it assumes that the error rises with "
             f"{case.problem.posed.unknown}, but here the error falls.",
         )
     return None
@@ -142,14 +152,14 @@ def _brute_force(case: Case) -> Verdict | None:
         )
     needed = (root - case.start) / step
     if needed < 0:
-        sentence = f"Walks away from the root at {short(root)}, which lies behind the start."
+        sentence = f"Walks away from the root at {case.show(root)}, which lies behind the start."
         return Verdict(Outcome.DIVERGED, sentence)
     if needed > case.trace.moves:
         steps = short(math.ceil(min(needed, 1e300)))
-        sentence = f"The root at {short(root)} is {steps} steps from the start."
+        sentence = f"The root at {case.show(root)} is {steps} steps from the start."
         return Verdict(Outcome.OUT_OF_STEPS, f"Out of steps after {case.trace.moves:,}. {sentence}")
-    before, after = (short(case.start + step * n) for n in (int(needed), int(needed) + 1))
-    sentence = f"Walked past the root at {short(root)}, stepping from {before} to {after}."
+    before, after = (case.show(case.start + step * n) for n in (int(needed), int(needed) + 1))
+    sentence = f"Walked past the root at {case.show(root)}, stepping from {before} to {after}."
     return Verdict(Outcome.DIVERGED, sentence)
 
 
@@ -157,13 +167,14 @@ def _jump_back(case: Case) -> Verdict | None:
     if len(case.loop) != 2:
         return None
     low, high = sorted(case.loop)
-    mean, sentence = (low + high) / 2, f"Dithers between {short(low)} and {short(high)}"
+    mean, sentence = (low + high) / 2, f"Dithers between {case.show(low)} and {case.show(high)}"
     if case.root is None or abs(case.root - mean) > 0.51 * (high - low):
         return Verdict(Outcome.CYCLING, f"{sentence}, where the sign changes with no root.")
     off = short(round(abs(mean - case.root) / (high - low), 9) * (high - low), 3)
     return Verdict(
         Outcome.CYCLING,
-        f"{sentence}, since its step never shrinks. Their mean, {short(mean)}, is off by {off}.",
+        f"{sentence}, since its step never shrinks. "
+        f"Their mean, {case.show(mean)}, is off by {off}.",
     )
 
 
@@ -175,7 +186,7 @@ def _split_search(case: Case) -> Verdict | None:
         return Verdict(
             Outcome.STALLED,
             f"{sentence}: its halving steps add up to less than the first step, {short(first)}, "
-            f"so it cannot fall to the root at {short(case.root)}.",
+            f"so it cannot fall to the root at {case.show(case.root)}.",
         )
     smallest = short(case.settings["smallest-step"])
     return Verdict(
@@ -219,7 +230,7 @@ def _bracketing(case: Case) -> Verdict | None:
             sentence = f"The error has no value at the bracket's end, {case.at(end)}."
             return Verdict(Outcome.UNDEFINED, f"{sentence} {case.aside()}")
     if not straddle(error(low), error(high)):
-        sentence = f"The error has the same sign at {short(low)} and {short(high)}"
+        sentence = f"The error has the same sign at {case.show(low)} and {case.show(high)}"
         return Verdict(Outcome.STALLED, f"{sentence}, so nothing is bracketed. {case.aside()}")
     a, b = sorted(case.trace.records[-1].parts["bracket"])
     if case.trace.ending is Ending.NO_VALUE:
@@ -242,9 +253,11 @@ def _evolution(case: Case) -> Verdict | None:
         return None
     population = case.trace.records[-1].parts["population"]
     off, (low, high) = abs(case.end - case.root), case.problem.bracket(case.settings["start"])
-    gap = f"{short(off, 2)} from the root at {short(case.root)}"
+    gap = f"{short(off, 2)} from the root at {case.show(case.root)}"
     if not low <= case.root <= high:
-        sentence = f"The members stay between {short(low)} and {short(high)}. {case.aside()}"
+        sentence = (
+            f"The members stay between {case.show(low)} and {case.show(high)}. {case.aside()}"
+        )
         return Verdict(Outcome.STALLED, sentence)
     if case.settings["slip"]:
         sentence = f"Still {gap}: F·a + (b − c) pulls challengers toward 0, so close ones are rare."

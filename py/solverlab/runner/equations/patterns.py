@@ -29,7 +29,7 @@ def cycle(guesses: Array, within: float = 1e-5) -> list[float]:
     for period in range(2, (len(tail) - 1) // 2 + 1):
         loop = tail[-period:]
         spread = max(loop) - min(loop)
-        if spread > 1e-9 * abs(loop[0]) and all(
+        if spread > 1e-14 * abs(loop[0]) and all(
             abs(tail[-back] - tail[-back - period]) <= within * spread
             for back in range(1, period + 2)
         ):
