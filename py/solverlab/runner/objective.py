@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from solverlab.answers.minimize.formulas import breakable_parts
 from solverlab.answers.minimize.result import Kind
 from solverlab.errors import InputError
 from solverlab.floats import EPSILON, Array
 from solverlab.formula import derivative as exact
-from solverlab.formula.functions import FUNCTIONS
 from solverlab.formula.numeric import array_function, scalar_function
 from solverlab.formula.tree import Node, neg, walk
 from solverlab.methods.base import Vector
@@ -201,7 +201,7 @@ class FormulaObjective(Objective):
         return math.isnan(self.f(x)) and not is_surely_undefined(self.tree, self._inputs, point)
 
     def second_opinion(self, points: Array, reach: Vector, bounds: Bounds) -> Kind | None:
-        if self._constants or not any(map(_may_break, walk(self.tree))):
+        if self._constants or not breakable_parts(self.tree):
             return None
         from solverlab.answers.minimize.local import local_minimum
         from solverlab.formula.interval import interval_function
@@ -219,17 +219,6 @@ class FormulaObjective(Objective):
         start = outside[-1] if len(outside) else x
         found = finish(local_minimum(self.tree, self.names, start.tolist(), limits))
         return found.kind if (abs([*found.at.values()] - x) <= reach).all() else None
-
-
-def _may_break(node: Node) -> bool:
-    """Whether the operation can have a jump, a pole or a hole."""
-    if node.op in {"div", "pow"}:
-        last = node.args[1]
-        return last.op != "number" or (node.op == "pow" and last.value < 0)
-    function = FUNCTIONS.get(node.op)
-    if function is None:
-        return False
-    return function.shape in {"steps", "reciprocal", "branches"} or function.domain.open
 
 
 def _is_smooth(node: Node) -> bool:

@@ -254,7 +254,18 @@ def test_a_pole_behind_cancellation_is_no_minimum(method):
 @pytest.mark.parametrize("method", ["gradient-descent", "bfgs", "newton", "nelder-mead"])
 @pytest.mark.parametrize(
     "formula",
-    ["x^2 + sign x", "-sin(x)/x", "x coth x", "1/(1 - cos x - x^2/2)", "e^(-1/x)"],
+    [
+        "x^2 + sign x",
+        "-sin(x)/x",
+        "x coth x",
+        "1/(1 - cos x - x^2/2)",
+        "e^(-1/x)",
+        "-x/sinh x",
+        "-x csch x",
+        "(sin x - x)/x^3",
+        "-sin(x - pi/2)/(x - pi/2)",
+        "(x^2 - 2)^3/(x^2 - 2)",
+    ],
 )
 def test_a_least_value_that_is_never_taken_is_no_minimum(method, formula):
     rate = {"rate": 0.3} if method == "gradient-descent" else {}

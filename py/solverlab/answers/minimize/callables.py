@@ -28,7 +28,7 @@ class _Stencil(NamedTuple):
 class CallableObjective(Objective):
     """A function of the variables by name, in order, or as one array, whichever it takes."""
 
-    rough = True
+    rough = opaque = True
     resolution = 1e-7
 
     def __init__(

@@ -55,7 +55,8 @@ def drift_down(path: Path, units: Array) -> Work[Rest | None]:
     """Extend the path until the cloud shrinks to a point. None means that it is still falling."""
     objective, box, dice = path.objective, path.box, Dice(len(path.points))
     n = len(units)
-    cloud = _Cloud(path.x, np.maximum(1e-3 * units, 1e3 * EPSILON * np.abs(path.x)))
+    sizes = np.maximum(1e-3 * units, 1e3 * EPSILON * np.abs(path.x))
+    cloud = _Cloud(path.x, sizes * (box.low < box.high))
     patience, idle = 60 + 30 * n, 0
     for _ in range(1000 + 400 * n):
         draws = dice.normal(n, cloud.members)

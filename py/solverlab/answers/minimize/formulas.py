@@ -1,13 +1,13 @@
 """A formula as an objective: exact derivatives, known rounding error and known kinks."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from solverlab.answers.minimize.objective import Objective
+from solverlab.answers.minimize.objective import Box, Objective
 from solverlab.floats import EPSILON, Array
 from solverlab.formula.derivative import gradient, hessian, shares
 from solverlab.formula.functions import FUNCTIONS
@@ -26,6 +26,7 @@ from solverlab.formula.tree import (
     name,
     neg,
     node,
+    number,
     power,
     sub,
     walk,
@@ -40,19 +41,23 @@ class FormulaObjective(Objective):
         self.sign = -1.0 if maximize else 1.0
         self.tree, self.offset = _without_constant(neg(tree) if maximize else tree)
         self._code = _compile(self.tree, self.names)
-        self._widths: list[float] = []
+        self._settings: list[float] = []
         self.at = self._code.value
-        self.kinked, self.rough = bool(self._code.kinks.gaps), self._code.has_jumps
+        self.kinked, self.rough = (
+            bool(self._code.kinks.gaps),
+            any(map(is_step, breakable_parts(self.tree))),
+        )
+        self.poles = not all(map(is_step, breakable_parts(self.tree)))
 
     def values(self, points: Array) -> Array:
-        return self._code.values(*points, *self._widths)
+        return self._code.values(*points, *self._settings)
 
     def slopes(self, x: Array) -> tuple[Array, Array]:
-        numbers = np.array(self._code.slopes(*x.tolist(), *self._widths))
+        numbers = np.array(self._code.slopes(*x.tolist(), *self._settings))
         return numbers[: len(x)], numbers[len(x) :].reshape(len(x), -1)
 
     def noise(self, x: Array) -> float:
-        effects = map(abs, self._code.roundings(*x.tolist(), *self._widths))
+        effects = map(abs, self._code.roundings(*x.tolist(), *self._settings))
         return EPSILON / 2 * sum(filter(math.isfinite, effects))
 
     def is_lost_at(self, x: Array) -> bool:
@@ -67,6 +72,13 @@ class FormulaObjective(Objective):
         vanished = bool(growths) and 0 in scalar_function(growths, self.names)(*x.tolist())
         return vanished and self.value(x) == 0
 
+    def gap_around(self, x: Array, level: float, rays: Array, box: Box) -> Array | None:
+        if not (parts := breakable_parts(self.tree)):
+            return None
+        from solverlab.answers.minimize.breaks import Breaks  # It loads interval arithmetic.
+
+        return Breaks(self.tree, parts, self.names, box).gap_around(x, level, rays)
+
     def kink_sizes(self, points: Sequence[Array]) -> Array:
         gaps = scalar_function(self._code.kinks.gaps, self.names)
         sizes = np.nan_to_num(np.abs([gaps(*x.tolist()) for x in points]), posinf=0.0)
@@ -74,18 +86,51 @@ class FormulaObjective(Objective):
         return largest
 
     def rounded(self, widths: Array) -> Objective:
-        return _Rounded(self, np.maximum(widths, 1e-100).tolist())
+        kinks = self._code.kinks
+        sizes = np.maximum(widths, 1e-100).tolist()
+        return _Variant(kinks.rounded, self.names, dict(zip(kinks.widths, sizes, strict=True)))
+
+    def fenced(self, height: float) -> Objective | None:
+        if not (logarithms := [call("ln", margin) for margin in _margins(self.tree)]):
+            return None
+        tree = sub(self.tree, mul(name("the height"), add(*logarithms)))
+        return _Variant(tree, self.names, {"the height": height})
+
+    def has_wall(self, here: Array, there: Array) -> bool:
+        if (divisors := self._code.divisors) is None:
+            return False
+        before = divisors(*here.tolist())
+
+        def is_across(x: Array) -> bool:
+            return any(a * b < 0 for a, b in zip(before, divisors(*x.tolist()), strict=True))
+
+        if not is_across(there):
+            return False
+        lowest = self.value(here)
+        for _ in range(80):
+            middle = 0.6 * here + 0.4 * there  # Not halfway, which is often the pole itself.
+            if is_across(middle):
+                there = middle
+                continue
+            here, value, noise = middle, self.value(middle), 4 * self.noise(middle)
+            if value - noise > lowest:
+                return True
+            lowest = min(lowest, value + noise)
+        return False
 
 
-class _Rounded(FormulaObjective):
-    """The widths are further arguments, so that each sharpening compiles nothing."""
+class _Variant(FormulaObjective):
+    """A formula with settings that are further arguments, so that a change compiles nothing."""
 
-    def __init__(self, sharp: FormulaObjective, widths: list[float]) -> None:
-        self.names, kinks = sharp.names, sharp._code.kinks
-        self._code = _compile(kinks.rounded, self.names, kinks.widths)
-        self._widths = widths
+    def __init__(self, tree: Node, names: tuple[str, ...], settings: dict[str, float]) -> None:
+        self.tree, self.names = tree, names
+        self._code = _compile(tree, names, tuple(settings))
+        self._settings = numbers = list(settings.values())
         value = self._code.value
-        self.at = lambda *x: value(*x, *widths)
+        self.at = lambda *x: value(*x, *numbers)
+
+    def has_wall(self, here: Array, there: Array) -> bool:  # noqa: ARG002
+        return False
 
 
 class _Kinks(NamedTuple):
@@ -125,18 +170,69 @@ class _Code:
         return scalar_function(effects, self.inputs)
 
     @cached_property
-    def kinks(self) -> _Kinks:
-        return _round_off(self.tree)
+    def divisors(self) -> Callable[..., tuple[float, ...]] | None:
+        found = _divisors(self.tree)
+        return scalar_function(found, self.inputs) if found else None
 
     @cached_property
-    def has_jumps(self) -> bool:
-        breaks = (FUNCTIONS[p.op].breaks for p in walk(self.tree) if p.mask and p.op in FUNCTIONS)
-        return any(each and each.kind == "jump" for each in breaks)
+    def kinks(self) -> _Kinks:
+        return _round_off(self.tree)
 
 
 @lru_cache(maxsize=16)
 def _compile(tree: Node, names: tuple[str, ...], extras: tuple[str, ...] = ()) -> _Code:
     return _Code(tree, names, extras)
+
+
+@lru_cache(maxsize=16)
+def breakable_parts(tree: Node) -> list[Node]:
+    """The operations in a formula that can have a jump, a pole or a hole."""
+    return [part for part in walk(tree) if part.mask and _may_break(part)]
+
+
+def is_step(part: Node) -> bool:
+    """Whether this is a function such as floor, which changes only by jumps."""
+    return part.op in FUNCTIONS and FUNCTIONS[part.op].shape == "steps"
+
+
+def _may_break(part: Node) -> bool:
+    if part.op == "div":
+        return bool(part.args[1].mask)
+    if part.op == "pow":
+        return bool(part.args[0].mask) and (part.args[1].ratio or -1) < 0
+    function = FUNCTIONS.get(part.op)
+    if function is None:
+        return False
+    return function.shape in {"steps", "reciprocal", "branches"} or function.domain.open
+
+
+def _divisors(tree: Node) -> list[Node]:
+    """Formulas that change sign at the poles, even at one such as that of 1/x²."""
+    parts = breakable_parts(tree)
+    waiting = [part.args[part.op == "div"] for part in parts if part.op in {"div", "pow"}]
+    found = []
+    while waiting:
+        part = waiting.pop()
+        if part.op in {"mul", "neg", "abs", "pow"}:
+            waiting += part.args[:1] if part.op == "pow" else part.args
+        elif part.mask:
+            found.append(part)
+    return list(dict.fromkeys(found))
+
+
+def _margins(tree: Node) -> Iterator[Node]:
+    """Formulas that are positive inside the domain, and zero on its edges."""
+    for part in walk(tree):
+        if not (part.args and (u := part.args[0]).mask):
+            continue
+        if part.op in {"sqrt", "pow"} and _is_cone(part):
+            continue
+        if part.op == "pow" and (part.args[1].ratio or HALF.exact).denominator % 2 == 0:
+            yield u
+        elif part.op in FUNCTIONS:
+            low, high, _ = FUNCTIONS[part.op].domain
+            yield from [sub(u, number(low))] if low > -math.inf else []
+            yield from [sub(number(high), u)] if high < math.inf else []
 
 
 def signed_terms(tree: Node) -> list[Node]:

@@ -1,4 +1,4 @@
-"""Descent into a kink: round it off, minimize, sharpen it, and minimize again."""
+"""Descent into a kink or along an edge: smooth it, minimize, sharpen it, and minimize again."""
 
 import numpy as np
 
@@ -48,9 +48,30 @@ def _follow(path: Path, units: Array, widths: Array) -> Work[Rest | None]:
     slack = abs(objective.value(previous) - value) / _SHARPENING + 4 * objective.noise(limit)
     if not value <= path.value + slack:
         return None
-    if value < path.value:
-        path.move(limit, value)
+    _keep_lower(path, [limit])
     return Rest(False, np.abs(x - previous) / _SHARPENING, axes, slack)
+
+
+def follow_edge(path: Path, beside: list[Array]) -> Work[None]:
+    """Extend the path along the edge of the domain, behind a barrier that is lowered in stages.
+
+    This is the interior-point method. The points `beside` the end are tried as starts too.
+    """
+    objective, box = path.objective, path.box
+    points = [*path.points, *beside]
+    scale = max(path.fall, *(objective.value(x) - path.value for x in beside), 0.0)
+    for stage in range(2, 10):
+        if (fenced := objective.fenced(scale / 10.0**stage)) is None:
+            return
+        leg = Path(fenced, box, min(points, key=lambda x: np.fmin(fenced.value(x), np.inf)))
+        if not np.isfinite(leg.value):
+            return
+        if not (yield from descend(leg, _STEPS, exactly=False)):
+            return _keep_lower(path, leg.points)
+        points = [leg.x]
+    leg = Path(objective, box, leg.x)
+    yield from descend(leg, _STEPS, exactly=False)
+    _keep_lower(path, [leg.x])
 
 
 def _lowest(objective: Objective, guess: Array, known: Array) -> Array:
@@ -59,5 +80,6 @@ def _lowest(objective: Objective, guess: Array, known: Array) -> Array:
 
 def _keep_lower(path: Path, points: list[Array]) -> None:
     for x in points:
-        if (value := path.objective.value(x)) < path.value:
+        # Rounding off puts a slope on level ground, and a leg may have gone far down it.
+        if (value := path.objective.value(x)) < path.value - path.objective.noise(path.x):
             path.move(x, value)

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from itertools import product
 
 import numpy as np
 
 from solverlab.answers.minimize.formulas import FormulaObjective
-from solverlab.answers.minimize.kinks import sharpen
+from solverlab.answers.minimize.kinks import follow_edge, sharpen
 from solverlab.answers.minimize.newton import descend, rest_at
 from solverlab.answers.minimize.objective import Bounds, Box, Objective, quietly
 from solverlab.answers.minimize.path import Path, Rest
@@ -65,15 +64,10 @@ def settle(path: Path) -> Work[Ending]:
         survey = Survey(path, rest)
         # A degenerate minimum always has lower ground very near, so each look starts further out.
         yield from survey.explore(min(1e-12 * 30.0**hop, 1e-6))
-        if not rest.firm and survey.is_pole():
-            return Ending(Kind.POLE, survey)
-        if path.fall > 0 and (onward := survey.false_edge()) is not None:
-            return Ending(Kind.RUNAWAY, heading=onward)
-        if (onward := survey.endless_slope()) is not None:
-            return Ending(Kind.ASYMPTOTE, survey, onward)
-        stranded = path.fall <= 0 and not (path.searched or survey.is_enclosed())
-        if stranded and survey.is_plateau():
-            return Ending(Kind.PLATEAU, survey)
+        if ending := _dead_end(path, survey):
+            return ending
+        if survey.is_edge() and (yield from _slips_along_edge(path, survey)):
+            continue
         if way := survey.way_down():
             x = path.box.clip(path.x + way.offset)
             path.move(*slide(path.objective, path.box, x, path.objective.value(x), way.offset))
@@ -82,6 +76,18 @@ def settle(path: Path) -> Work[Ending]:
         elif ending := (yield from _judge_soft(path, survey)):
             return ending
     return still_falling(path)
+
+
+def _dead_end(path: Path, survey: Survey) -> Ending | None:
+    """The reason that there is no minimum to go on to, if the survey shows one."""
+    if not survey.rest.firm and survey.is_pole():
+        return Ending(Kind.POLE, survey)
+    if path.fall > 0 and (onward := survey.false_edge()) is not None:
+        return Ending(Kind.RUNAWAY, heading=onward)
+    if (onward := survey.endless_slope()) is not None:
+        return Ending(Kind.ASYMPTOTE, survey, onward)
+    stranded = path.fall <= 0 and not (path.searched or survey.is_enclosed())
+    return Ending(Kind.PLATEAU, survey) if stranded and survey.is_plateau() else None
 
 
 def _reach_bottom(path: Path) -> Work[Rest | None]:
@@ -114,19 +120,27 @@ def _by_values(path: Path, rest: Rest) -> Work[Rest | None]:
     yield from survey.explore(1e-9)
     if survey.is_plateau():
         return rest
-    return (yield from drift_down(path, path.units))
+    # A variable of large units may have barely moved yet, so its slope tells more of its scale.
+    gradient, hessian = path.objective.slopes(path.x)
+    scales = np.fmin(path.fall / np.abs(gradient), np.sqrt(path.fall / np.abs(hessian.diagonal())))
+    scales = np.minimum(np.nan_to_num(scales, posinf=0.0), path.box.high - path.box.low)
+    return (yield from drift_down(path, np.maximum(path.units, scales)))
+
+
+def _slips_along_edge(path: Path, survey: Survey) -> Work[bool]:
+    """Whether the path could move on to lower ground along the edge of the domain."""
+    if len(path.x) > 1:
+        yield from follow_edge(path, [survey.x + s.offset for s in survey.sights(Ground.HIGHER)])
+        if path.objective.kinked and not path.objective.rough:
+            yield from _by_values(path, survey.rest)
+    return path.value < survey.value - survey.value_error()
 
 
 def _judge_soft(path: Path, survey: Survey) -> Work[Ending | None]:
     """Name a place that curvature could not, or return None after moving to a lower one."""
     if is_swamped(path, survey.noise):
         return still_falling(path)
-    if survey.is_edge() and not path.objective.rough:
-        if (yield from _by_values(path, survey.rest)) is None:
-            return still_falling(path)
-        if path.value < survey.value - survey.value_error():
-            return None
-    level = any(map(survey.is_flat, survey.sights()))
+    level = bool(survey.flats())
     if not level and len(path.x) > 1:
         level = yield from _try_valley(path, survey)
         if path.value < survey.value - survey.value_error():
@@ -150,32 +164,31 @@ def _draws_back(path: Path) -> Work[bool]:
 
 
 def _try_valley(path: Path, survey: Survey) -> Work[bool]:
-    """Whether a curved valley is level: hop along it, descend again, and see where that lands.
+    """Whether a curved valley is level: hop along it, and find its floor there.
 
-    If it lands lower, the path moves there.
+    If that is lower, the path moves there.
     """
     if not len(survey.rest.axes):
         return False
-    # Rounding can hide the climb over a short hop, so only the long one can show level ground.
-    by_values = path.objective.rough or survey.is_edge()
-    stayed = level = False
-    for least, sight in product((1e-3, 0.1), survey.pairs[0]):
-        is_long = least == 0.1
-        if sight.ground is Ground.BOUND or (is_long and not (stayed or by_values)):
+    for sight in survey.pairs[0]:
+        if sight.ground is Ground.BOUND:
             continue
-        length = min(max(100 * survey.reach(sight), least), 0.1)
-        start = path.box.clip(survey.x + sight.offset * length / survey.reach(sight))
-        leg = Path(path.objective, path.box, start)
-        if not math.isfinite(leg.value):
-            continue
-        rest = yield from _reach_bottom(leg)
-        away = np.abs((leg.x - survey.x) / survey.units).max()
-        if leg.value < survey.value - survey.value_error() and away > 1e-6:
-            path.move(leg.x, leg.value)
-            return False
-        if away < (0.1 if is_long and not by_values else 0.5) * length:
-            survey.scatter = np.maximum(survey.scatter, np.abs(leg.x - survey.x))
-        elif rest and away < 2 * length:
-            stayed |= (tied := leg.value <= survey.value + survey.noise + Survey(leg, rest).noise)
-            level |= tied and is_long
-    return level
+        way = sight.offset / survey.reach(sight)
+        # Rounding can hide the climb over a short hop, so only the long one can show level ground.
+        for length in (min(max(100 * survey.reach(sight), 1e-3), 0.1), 0.1):
+            start = path.box.clip(survey.x + length * way)
+            across = path.box.pinned(start, int(np.abs(way / survey.units).argmax()))
+            leg = Path(path.objective, across, start)
+            if not (math.isfinite(leg.value) and (rest := (yield from _reach_bottom(leg)))):
+                break
+            rise = leg.value - survey.value
+            if rise < -survey.value_error():
+                path.move(leg.x, leg.value)
+                return False
+            if rise > survey.noise + Survey(leg, rest).noise:
+                blur = np.abs(leg.x - survey.x) * math.sqrt(survey.noise / rise)
+                survey.scatter = np.maximum(survey.scatter, blur / 3)
+                break
+        else:
+            return True
+    return False

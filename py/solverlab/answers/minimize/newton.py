@@ -26,10 +26,11 @@ def descend(path: Path, steps: int, *, exactly: bool = True) -> Work[Rest | None
     for turn in range(max(steps // _STEPS_A_TURN, 1)):
         weighted = turn % 2 == 1
         region = _Region(path, weighted, _BLIND_STEPS if exactly else 2)
+        before = path.value
         stopped = yield from region.follow(min(steps, _STEPS_A_TURN))
         if path.escaped:
             return None
-        if stopped:
+        if stopped or before - path.value <= path.objective.noise(path.x):
             rest = rest_at(path)
             if weighted or rest.firm:
                 return rest
@@ -154,9 +155,11 @@ class _Region:
 
     def _crosses_ridge(self, trial: Array, value: float, length: float) -> bool:
         """Whether the way to the trial point climbs and then falls again, into another basin."""
+        path = self.path
+        if path.objective.has_wall(path.x, trial):
+            return True
         if length < 0.2 * self.last_length < math.inf:  # Converging: the basin is settled.
             return False
-        path = self.path
         fractions = _FEW if len(path.points) > 2 else _MANY
         between = (path.x + fractions * (trial - path.x)).tolist()
         values = [path.value, *(path.objective.at(*x) for x in between), value]

@@ -59,6 +59,13 @@ class Box:
         near.low, near.high = self.clip(x - reach), self.clip(x + reach)
         return near
 
+    def pinned(self, x: Array, index: int) -> "Box":
+        """The part of the box in which one variable has the value that it has in x."""
+        part, held = copy(self), np.arange(len(x)) == index
+        part.low, part.high = np.where(held, x, self.low), np.where(held, x, self.high)
+        part.limits = True
+        return part
+
     def blocks(self, x: Array, direction: Array) -> NDArray[np.bool_]:
         """Which variables are on a bound that the direction would take them through."""
         return ((x <= self.low) & (direction < 0)) | ((x >= self.high) & (direction > 0))
@@ -83,6 +90,10 @@ class Objective(ABC):
     # Whether it has kinks that `rounded` removes, and whether it may have worse, such as jumps.
     kinked = False
     rough = False
+    # Whether it may fall without limit toward a point.
+    poles = True
+    # Whether it is code that cannot be seen into, and so is known by its values alone.
+    opaque = False
 
     def value(self, x: Array) -> float:
         """The value at one point."""
@@ -108,6 +119,10 @@ class Objective(ABC):
         """Whether the value is zero only because an exponential is too small for a float."""
         return False
 
+    def gap_around(self, x: Array, level: float, rays: Array, box: Box) -> Array | None:  # noqa: ARG002
+        """How far from x the least value may be, if a known hole or jump leaves it out."""
+        return None
+
     def slope_noise(self, x: Array) -> Array | None:  # noqa: ARG002
         """How far off the latest gradient may be, if it is made of differences."""
         return None
@@ -115,6 +130,14 @@ class Objective(ABC):
     def kink_sizes(self, points: Sequence[Array]) -> Array:  # noqa: ARG002
         """For each known kink, the largest distance from it at these points, in its own terms."""
         return np.empty(0)
+
+    def fenced(self, height: float) -> "Objective | None":  # noqa: ARG002
+        """The function with a barrier along each known edge of its domain, if it has any."""
+        return None
+
+    def has_wall(self, here: Array, there: Array) -> bool:  # noqa: ARG002
+        """Whether the way between two points turns up into a known pole, however thin it is."""
+        return False
 
     def rounded(self, widths: Array) -> "Objective":  # noqa: ARG002
         """The function with each known kink rounded off over its width."""

@@ -52,6 +52,8 @@ def look(
                 onset, first = _onset(objective, previous, point, value, noise)
                 if first < UNDERFLOW:
                     point, change = onset, first
+            if change < 0 and objective.has_wall(x, point):
+                change = -change
             return Sight(Ground.HIGHER if change > 0 else Ground.LOWER, point - x, change, strides)
         previous, stride = point, 4 * stride
     return Sight(Ground.LEVEL, previous - x, 0.0, rungs)
@@ -82,7 +84,7 @@ def slide(
     for count in range(60):
         point = box.clip(x + stride)
         ahead = objective.value(point)
-        if not ahead < value:
+        if not ahead < value or objective.has_wall(x, point):
             return (x, value) if ahead == value else behind
         behind, x, value = (x, value), point, ahead
         if value < -1e290 or max(map(abs, x.tolist())) > 1e100:

@@ -39,14 +39,18 @@ def report(path: Path, ending: Ending, note: str = "") -> Minimum:
         value_error += min(1e-9 * path.fall, 20 * abs(objective.value(x - way / 10) - value))
     if kind is Kind.POLE:
         errors = np.maximum(errors, 1e-12 * path.travel)
-    if kind in _FOUND:
+    if kind in _FOUND and ending.survey:
         errors = np.where(_specks(path), np.abs(x), errors)
         roundest = _roundest(path, errors)
         faded = kind is Kind.VALLEY and path.box.open_names and objective.has_underflowed(x)
-        if faded or _is_unreached(path, kind, errors, value_error):
+        if (gap := ending.survey.gap()) is not None:
+            kind, errors = Kind.UNREACHED, np.maximum(errors, gap) + 1e-10 * path.units
+        elif faded or (objective.opaque and _is_unreached(path, kind, errors, value_error)):
             kind, errors = Kind.UNREACHED, errors + 1e-10 * path.units
         elif objective.value(roundest) <= value + min(value_error, 4 * objective.noise(x)):
             x, value = roundest, objective.value(roundest)
+    if kind is Kind.UNREACHED:
+        value_error += 1e-12 * path.fall
     value = objective.sign * (value + objective.offset) + 0.0
     names, change = objective.names, float(path.travel.max())
     texts = (sure_digits(*pair, change) for pair in zip(x.tolist(), errors.tolist(), strict=True))
@@ -99,7 +103,7 @@ def _roundest(path: Path, errors: Array) -> Array:
 
 
 def _is_unreached(path: Path, kind: Kind, errors: Array, value_error: float) -> bool:
-    """Whether the function falls all the way to a round point, and has a jump or a hole there."""
+    """Whether code falls all the way to a round point, and has a jump or a hole there."""
     x = _roundest(path, np.minimum(errors + 1e-10 * path.units, 1e-5 * path.units))
     if kind is Kind.VALLEY or any(float(f"{number:.7g}") != number for number in x.tolist()):
         return False
@@ -107,11 +111,8 @@ def _is_unreached(path: Path, kind: Kind, errors: Array, value_error: float) -> 
     halfway = (x + path.x) / 2
     if not (path.objective.value(halfway) <= level or np.allclose(x, path.x, 4 * EPSILON, 0)):
         return False
-    if math.isnan(value):
-        # Rounding can put a point just past an edge that belongs to the domain.
-        is_left_out = len(x) == 1 and not (path.objective.rough or path.objective.is_lost_at(x))
-        return kind is not Kind.EDGE or (is_left_out and float(f"{x[0]:.4g}") == x[0])
-    return path.objective.rough and value > level + 1e-3 * path.fall
+    # Rounding can put a point just past an edge that belongs to the domain.
+    return kind is not Kind.EDGE if math.isnan(value) else value > level + 1e-3 * path.fall
 
 
 def start_note(path: Path) -> Work[str]:

@@ -55,14 +55,19 @@ class Survey:
             return True
         if self.rest.firm or sight.strides == 1 or self.reach(sight) < 1e-4:
             return False
-        return not 0 < abs(sight.change) < max(1e6 * self.noise, UNDERFLOW)
+        there = self.path.objective.noise(self.x + sight.offset) if self.reach(sight) < 0.01 else 0
+        return not 0 < abs(sight.change) < max(1e6 * self.noise, 1e6 * there, UNDERFLOW)
+
+    def flats(self) -> list[Sight]:
+        """The walks that crossed level ground."""
+        return list(filter(self.is_flat, self.sights()))
 
     def is_plateau(self) -> bool:
         """Whether the ground is level along every line, on one side at least."""
         return all(
             any(map(self.is_flat, pair)) or all(sight.ground is Ground.BOUND for sight in pair)
             for pair in self.pairs
-        ) and any(map(self.is_flat, self.sights()))
+        ) and bool(self.flats())
 
     def is_enclosed(self) -> bool:
         """Whether every walk ends in a climb, so that level ground is the floor of a basin."""
@@ -78,21 +83,29 @@ class Survey:
 
     def false_edge(self) -> Array | None:
         """The way on, if the function is lost there only to rounding, as ln(eˣ) is past −745."""
+        objective = self.path.objective
         for sight in self.sights(Ground.UNDEFINED):
             beyond = self.path.box.clip(self.x + sight.offset * max(1e-4 / self.reach(sight), 1))
-            if self.reach(sight) < 0.1 and self.path.objective.is_lost_at(beyond):
-                return sight.offset
+            if self.reach(sight) < 0.1 and objective.is_lost_at(beyond):
+                # A walk along a true edge is lost too, but has values right beside it.
+                nudges = np.diag(1e-5 * self.units)
+                if all(math.isnan(objective.value(beyond + n)) for n in (*nudges, *-nudges)):
+                    return sight.offset
         return None
 
     def is_pole(self) -> bool:
         """Whether the fall into the point fails to die away on closing in, as at ln(x) or 1/x."""
         objective, box = self.path.objective, self.path.box
+        if not objective.poles:
+            return False
         if 10 * self.noise > -self.value > 1e9 * abs(self.path.values[0]) > 0:
             return True  # It plunged until rounding swallowed a divisor.
         least = 64 * EPSILON * np.abs(self.x) + 1e-17 * self.units
         # Where a divisor cancels, as 1 − cos x does, only values further out can be trusted.
         scales = (1, 1e3, 1e6, 1e9, 1e11) if self.noise > 1e-3 * abs(self.value) > 0 else (1,)
         for stride in np.vstack([side * np.diag(least * k) for k in scales for side in (1, -1)]):
+            if (4096 * np.abs(stride) > np.maximum(self.units / 10, 4096 * least)).any():
+                continue  # So far out, any function may level off.
             points = [box.clip(self.x + times * stride) for times in (16, 256, 4096)]
             near, middle, far = map(objective.value, points)
             if middle - near > max(0.9 * (far - middle), 20 * objective.noise(points[0])) and (
@@ -118,8 +131,9 @@ class Survey:
         start = self.path.points[0]
         way = onward * (onward @ (self.x - start)) / (onward @ onward)
         behind = start + (self.x - start - way)  # Far out, x − way would lose the start's digits.
-        height = objective.value(self.path.box.clip(behind)) - self.value
-        if not (height > self.noise and onward @ way > 0):
+        behind = self.path.box.clip(behind)
+        height = objective.value(behind) - self.value
+        if not (height > self.noise + 16 * objective.noise(behind) and onward @ way > 0):
             return False
         if not (objective.kinked or objective.rough):
             return True  # A formula that is smooth throughout cannot turn exactly level.
@@ -135,6 +149,25 @@ class Survey:
 
         first, second, third = map(passing, (1e-3, 1e-6, 1e-9))
         return third - second > (second - first) / 3
+
+    def gap(self) -> Array | None:
+        """How far off the least value may be, if a hole or a jump leaves it out."""
+        objective, box = self.path.objective, self.path.box
+        reach = 0.1 * self.units + 16 * self.error()
+        # Where a divisor cancels, rounding alone can make all the ground seem level.
+        swamped = self.noise > 1e-6 * max(self.path.fall, abs(self.value)) > 0
+        ways = [s.offset for s in self.sights() if swamped or not self.is_flat(s)]
+        axes = [*self.rest.axes, *-self.rest.axes] if self.rest.firm else []
+        rays = np.array([way for way in ways + axes if way.any()]).reshape(-1, len(reach))
+        rays /= np.abs(rays / reach).max(axis=1, keepdims=True)
+        level = self.value + self.noise
+        gap = objective.gap_around(self.x, level, rays, box)
+        if gap is not None and not swamped:
+            for sight in self.flats():  # Level ground may have a hole here, and none further on.
+                further = self.x + sight.offset / max(8, 8 * self.reach(sight))
+                if objective.gap_around(further, level, 1e-3 * rays, box) is None:
+                    return None
+        return gap
 
     def error(self) -> Array:
         """How far each variable could be from the true minimum."""
