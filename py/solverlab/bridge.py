@@ -13,7 +13,7 @@ def handle(text: str) -> Replies:
     """The replies to a request: messages, and pauses at which it may be abandoned."""
     request = Request(**json.loads(text))
     if request.close:
-        _sessions.pop(request.id, Session()).close()
+        _sessions.pop(request.id, None)
         return
     if request.id not in _sessions:
         _sessions[request.id] = Session()

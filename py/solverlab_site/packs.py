@@ -11,7 +11,7 @@ from solverlab_site.traces import Traces
 STAGES = {
     "python": [],
     "numpy": ["numpy"],
-    "matplotlib": ["matplotlib.figure", "matplotlib.backends.backend_agg"],
+    "matplotlib": ["matplotlib.backends.backend_agg"],
     "solverlab": [],
 }
 # Fetched once the first figure is up, so that other examples and tools open at once.

@@ -97,7 +97,6 @@ def _compute(preset: Preset) -> Result:
                 size = viewer.pictures[name]["size"]
                 still = {"theme": theme, "narrow": widths == NARROW, "size": size}
                 stills.setdefault(name, []).append(still | {"image": file.getvalue()})
-    viewer.session.close()
     tool = catalog.tool(preset.tool)
     prebuilt = {
         "tool": preset.tool,

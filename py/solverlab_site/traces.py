@@ -39,7 +39,7 @@ json.dumps([opened().split("\\n"), failures])
 """
 # A job opens what it needs early, so a long one is cut short.
 RUN_REQUESTS = """
-import itertools, matplotlib.figure, matplotlib.backends.backend_agg, solverlab.bridge
+import itertools, matplotlib.backends.backend_agg, solverlab.bridge
 for request in {requests!r}:
     try:
         list(itertools.islice(solverlab.bridge.handle(request), {most_replies}))

@@ -1,16 +1,13 @@
 """A figure's axes: limits, ticks, labels and the room that they take."""
 
 import math
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
-from matplotlib import font_manager, rcParams
-from matplotlib.axes import Axes
-from matplotlib.axis import Axis
-from matplotlib.figure import Figure
-from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator, NullLocator
+import numpy as np
+from matplotlib.ticker import MaxNLocator
 
-from solverlab.figures.theme import POINTS_PER_PIXEL, TYPE_SIZE, Theme
+from solverlab.figures.marks import Label, Mark, Stroke
 from solverlab.figures.window import Span, Window
 from solverlab.notation import short
 
@@ -39,26 +36,6 @@ class Box(NamedTuple):
     height: float
 
 
-@cache
-def _set_style() -> None:
-    known = {font.name for font in font_manager.fontManager.ttflist}
-    rcParams["font.family"] = "Inter" if "Inter" in known else "DejaVu Sans"
-    rcParams["font.size"] = TYPE_SIZE
-    rcParams["text.parse_math"] = False  # A dollar sign in a reader's label stays a dollar sign.
-    rcParams["text.hinting"] = "none"
-    rcParams["axes.titley"] = 1.0  # A fixed place saves measuring every tick label on each draw.
-    rcParams["agg.path.chunksize"] = 2000  # Agg gives up on one long, tangled path.
-    rcParams["path.simplify_threshold"] = 0.2
-
-
-def new_axes(figure: Figure) -> Axes:
-    """Axes in the site's style, ready for `apply_frame`."""
-    _set_style()
-    axes = figure.add_axes((0, 0, 1, 1), frameon=False, autoscale_on=False, axisbelow=True)
-    axes.tick_params(left=False, bottom=False, length=0, pad=6 * POINTS_PER_PIXEL)
-    return axes
-
-
 def plot_box(frame: Frame, width: int, height: int) -> Box:
     """The area that is left for the plot once the labels have their room."""
     if frame.bare:
@@ -70,46 +47,28 @@ def plot_box(frame: Frame, width: int, height: int) -> Box:
     return Box(left, top, width - left - 14, height - top - (44 if frame.x_label else 26))
 
 
-def apply_frame(axes: Axes, frame: Frame, size: tuple[int, int], theme: Theme) -> None:
-    """Place the axes in a figure of this size, and set their limits, ticks and labels."""
-    width, height = size
-    box = plot_box(frame, width, height)
-    bottom = height - box.top - box.height
-    axes.set_position((box.left / width, bottom / height, box.width / width, box.height / height))
-    x, y = frame.window
-    if (axes.get_xscale() == "log", axes.get_yscale() == "log") != (x.log, y.log):
-        axes.set(xlim=(1, 10), ylim=(1, 10))  # Valid on either scale, while the scales change.
-        axes.set_xscale("log" if x.log else "linear")
-        axes.set_yscale("log" if y.log else "linear")
-    axes.set_xlim(x.low, x.high)
-    axes.set_ylim(y.low, y.high)
-    axes.title.set(text=frame.title, color=theme.ink, fontsize=TYPE_SIZE * 1.12)
-    axes.axison = not frame.bare
+def frame_marks(frame: Frame, size: tuple[int, int]) -> list[Mark]:
+    """The grid, the ticks' numbers and the labels of a figure of this size."""
     if frame.bare:
-        return
+        return []
+    box, (x, y) = plot_box(frame, *size), frame.window
     across = ticks(x, _tick_count(box.width, 84), whole=frame.whole_x)
     if (longest := max(map(len, across[1]), default=0)) > 7:
         across = ticks(x, _tick_count(box.width, 1.8 * _CHARACTER_WIDTH * longest))
-    _label_axis(axes.xaxis, across, frame.x_label, theme)
-    _label_axis(axes.yaxis, ticks(y, _tick_count(height, 62)), frame.y_label, theme)
-    axes.xaxis.set_label_coords(0.5, -26 / box.height)
-    axes.yaxis.set_label_coords((17 - box.left) / box.width, 0.5)
-    style: dict[str, Any] = {
-        "labelcolor": theme.muted,
-        "grid_color": theme.grid,
-        "gridOn": frame.grid,
-    }
-    # Restyling every tick takes as long as drawing it.
-    if not style.items() <= axes.xaxis.get_tick_params().items():
-        axes.tick_params(**style)
-
-
-def _label_axis(axis: Axis, marks: tuple[list[float], list[str]], label: str, theme: Theme) -> None:
-    axis.set_major_locator(FixedLocator(marks[0]))
-    axis.set_major_formatter(FixedFormatter(marks[1]))
-    axis.set_minor_locator(NullLocator())
-    axis.label.set_text(label)
-    axis.label.set_color(theme.ink)
+    up = ticks(y, _tick_count(size[1], 62))
+    us, vs = x.fraction(across[0]).tolist(), y.fraction(up[0]).tolist()
+    rules = [*((u, 0, u, 1) for u in us), *((0, v, 1, v) for v in vs)]
+    grid = np.array([(*ends, np.nan, np.nan) for ends in rules]).reshape(-1, 2)
+    number, name = Label("muted", clipped=False), Label("ink", clipped=False)
+    beside = number._replace(align="right")
+    return [
+        *[(Stroke("grid", 1), grid)] * frame.grid,
+        *((number, u, -11 / box.height, text) for u, text in zip(us, across[1], strict=True)),
+        *((beside, -6 / box.width, v, text) for v, text in zip(vs, up[1], strict=True)),
+        (name, 0.5, -31 / box.height, frame.x_label),
+        (name._replace(upright=True), (10 - box.left) / box.width, 0.5, frame.y_label),
+        (name._replace(scale=1.12), 0.5, 1 + 13 / box.height, frame.title),
+    ]
 
 
 def _tick_count(length: float, spacing: float) -> int:

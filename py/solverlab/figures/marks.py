@@ -1,20 +1,26 @@
-"""The kinds of mark on a figure, each one a matplotlib artist that can be moved and used again.
+"""The kinds of mark on a figure, and how a matplotlib renderer draws each.
 
 A mark's place is given in fractions of the plotting area, so log axes and deep zooms cost nothing.
+Marks go straight to the renderer, since making and drawing an artist takes several times as long.
 """
 
-from typing import Any, NamedTuple, cast
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.collections import PolyCollection
-from matplotlib.colors import to_rgba
-from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon
-from matplotlib.text import Text
+from matplotlib.colors import to_rgba_array
+from matplotlib.markers import MarkerStyle
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D, IdentityTransform
+from numpy.typing import NDArray
 
-from solverlab.figures.theme import POINTS_PER_PIXEL, TYPE_SIZE, Color, Theme, marker
+from solverlab.figures.paper import Paper, font, text_width
+from solverlab.figures.theme import POINTS_PER_PIXEL, TYPE_SIZE, Color, marker
 from solverlab.floats import Array
+
+# From the baseline to the middle of a digit, in CSS pixels.
+_MIDLINE = 0.365 * TYPE_SIZE / POINTS_PER_PIXEL
+_ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 
 class Stroke(NamedTuple):
@@ -22,25 +28,19 @@ class Stroke(NamedTuple):
 
     color: Color
     width: float
-    dashed: bool
-    alpha: float
+    dashed: bool = False
+    alpha: float = 1
 
-    def create(self, theme: Theme) -> Artist:
-        """A new artist in this style."""
-        return Line2D(
-            [],
-            [],
-            color=theme.color(self.color),
-            linewidth=self.width * POINTS_PER_PIXEL,
-            linestyle=(0, (3, 2.5)) if self.dashed else "-",
-            alpha=self.alpha,
-            solid_capstyle="round",
-            solid_joinstyle="bevel",
-        )
-
-    def place(self, artist: Artist, data: Any) -> None:
-        """Move an artist of this style onto the data."""
-        cast("Line2D", artist).set_data(*data)
+    def draw(self, paper: Paper, points: Array) -> None:
+        """Draw a mark in this style."""
+        ink = paper.ink(paper.rgba(self.color, self.alpha), self.width)
+        ink.set_joinstyle("bevel")
+        if self.dashed:
+            ink.set_dashes(0, [length * ink.get_linewidth() for length in (3, 2.5)])
+        else:
+            ink.set_capstyle("round")
+        paper.renderer.draw_path(ink, Path(points), paper.transform)
+        ink.restore()
 
 
 class Dots(NamedTuple):
@@ -49,50 +49,50 @@ class Dots(NamedTuple):
     color: Color
     size: float
     shape: int | str
-    hollow: bool
-    alpha: float
+    hollow: bool = False
+    alpha: float = 1
 
-    def create(self, theme: Theme) -> Artist:
-        """A new artist in this style."""
-        color = theme.color(self.color)
-        rim = 1.8 if self.hollow or self.shape in {"x", "+"} else 1.0 if self.size > 6 else 0.0
-        return Line2D(
-            [],
-            [],
-            linestyle="none",
-            marker=marker(self.shape),
-            markersize=self.size * POINTS_PER_PIXEL,
-            markerfacecolor=theme.surface if self.hollow else color,
-            markeredgecolor=color if rim > 1 else theme.surface,
-            markeredgewidth=rim * POINTS_PER_PIXEL,
-            alpha=self.alpha,
-        )
+    def draw(self, paper: Paper, points: Array) -> None:
+        """Draw a mark in this style."""
+        style, size = _marker_style(marker(self.shape)), self.size * paper.pixel
+        rim = 1.8 if self.hollow or not style.is_filled() else 1.0 if self.size > 6 else 0.0
+        color, surface = (paper.rgba(each, self.alpha) for each in (self.color, "surface"))
+        ink = paper.ink(color if rim > 1 else surface, rim)
+        ink.set_joinstyle(style.get_joinstyle())
+        threshold = style.get_snap_threshold()
+        ink.set_snap(None if threshold is None else size >= threshold)
+        shape = style.get_path(), Affine2D(style.get_transform().get_matrix()).scale(size)
+        face = surface if self.hollow else color
+        paper.renderer.draw_markers(ink, *shape, Path(points), paper.transform, face)
+        ink.restore()
 
-    def place(self, artist: Artist, data: Any) -> None:
-        """Move an artist of this style onto the data."""
-        cast("Line2D", artist).set_data(*data)
+
+_marker_style = cache(MarkerStyle)
 
 
 class Fill(NamedTuple):
-    """One filled polygon."""
+    """A filled polygon, or with matplotlib's path `codes` several, which may have holes.
+
+    Areas that are `abutting` have hard edges, which leave no seam and are quicker to draw.
+    """
 
     color: Color
-    alpha: float
-    outline: float
+    alpha: float = 1
+    outline: float = 0
+    abutting: bool = False
 
-    def create(self, theme: Theme) -> Artist:
-        """A new artist in this style."""
-        color = theme.color(self.color)
-        return Polygon(
-            np.zeros((3, 2)),
-            facecolor=to_rgba(color, self.alpha),
-            edgecolor=color,
-            linewidth=self.outline * POINTS_PER_PIXEL,
-        )
+    def draw(self, paper: Paper, points: Array, codes: NDArray[np.uint8] | None = None) -> None:
+        """Draw a mark in this style."""
+        ink = paper.ink(paper.rgba(self.color), self.outline)
+        ink.set_antialiased(not self.abutting)
+        ink.set_joinstyle("miter")
+        path = Path(points, codes) if codes is not None else _closed(points)
+        paper.renderer.draw_path(ink, path, paper.transform, paper.rgba(self.color, self.alpha))
+        ink.restore()
 
-    def place(self, artist: Artist, data: Any) -> None:
-        """Move an artist of this style onto the data."""
-        cast("Polygon", artist).set_xy(np.column_stack(data))
+
+def _closed(corners: Array) -> Path:
+    return Path(np.concatenate([corners, corners[:1]]), closed=True)
 
 
 class Tiles(NamedTuple):
@@ -101,44 +101,73 @@ class Tiles(NamedTuple):
     edge: Color | None
     width: float
 
-    def create(self, theme: Theme) -> Artist:
-        """A new artist in this style."""
-        edge = "face" if self.edge is None else theme.color(self.edge)
-        return PolyCollection([], edgecolors=edge, linewidths=self.width * POINTS_PER_PIXEL)
+    def draw(self, paper: Paper, corners: Array, colors: Any) -> None:
+        """Draw a mark in this style."""
+        faces = to_rgba_array(colors)
+        edges = faces if self.edge is None else np.array([paper.rgba(self.edge)])
+        rings = np.concatenate([corners, corners[:, :1]], axis=1)
+        codes = _closed(np.zeros(corners.shape[1:])).codes
+        paths = [Path(ring, codes) for ring in rings]
+        no_offsets = np.empty((0, 3, 3)), np.zeros((1, 2)), IdentityTransform()
+        solid = [self.width * POINTS_PER_PIXEL], [(0, None)], [True], [None], "screen"
+        ink = paper.ink(paper.rgba("ink"))
+        paper.renderer.draw_path_collection(
+            ink, paper.transform, paths, *no_offsets, faces, edges, *solid
+        )
+        ink.restore()
 
-    def place(self, artist: Artist, data: Any) -> None:
-        """Move an artist of this style onto the data."""
-        u, v, colors = data
-        tiles = cast("PolyCollection", artist)
-        tiles.set_verts(cast("Any", np.stack([u, v], axis=-1)))
-        tiles.set_facecolor(colors)
+
+class Mosaic(NamedTuple):
+    """A grid of RGBA bytes that covers the plotting area, with its first row at the bottom."""
+
+    def draw(self, paper: Paper, cells: NDArray[np.uint8]) -> None:
+        """Draw a mark in this style."""
+        left, bottom, width, height = paper.area.bounds
+        zoom = paper.renderer.get_image_magnification()
+        rows, columns = (
+            np.linspace(0, count, round(length * zoom), endpoint=False).astype(int)
+            for count, length in zip(cells.shape, (height, width), strict=False)
+        )
+        ink = paper.ink(paper.rgba("ink"))
+        paper.renderer.draw_image(ink, left, bottom, cells.take(rows, 0).take(columns, 1))
+        ink.restore()
 
 
 class Label(NamedTuple):
-    """A line of plain text."""
+    """A line of plain text, which is `upright` if it reads upward."""
 
     color: Color
-    align: str
-    scale: float
+    align: str = "center"
+    scale: float = 1
+    upright: bool = False
+    clipped: bool = True
 
-    def create(self, theme: Theme) -> Artist:
-        """A new artist in this style."""
-        return Text(
-            color=theme.color(self.color),
-            fontsize=TYPE_SIZE * self.scale,
-            horizontalalignment=cast("Any", self.align),
-            verticalalignment="center_baseline",
-        )
+    def draw(self, paper: Paper, u: float, v: float, words: str) -> None:
+        """Draw a mark in this style."""
+        words = " ".join(words.split())
+        if not words:
+            return
+        unit = self.scale * paper.pixel
+        back, down = _ALIGNMENTS[self.align] * text_width(words) * unit, _MIDLINE * unit
+        left, bottom, width, height = paper.area.bounds
+        x, y = left + u * width, bottom + v * height
+        x, y = (x + down, y - back) if self.upright else (x - back, y - down)
+        if paper.renderer.flipy():
+            y = paper.renderer.get_canvas_width_height()[1] - y
+        ink = paper.ink(paper.rgba(self.color), clipped=self.clipped)
+        paper.renderer.draw_text(ink, x, y, words, font(self.scale), 90 * self.upright)
+        ink.restore()
 
-    def place(self, artist: Artist, data: Any) -> None:
-        """Move an artist of this style onto the data."""
-        u, v, words = data
-        text = cast("Text", artist)
-        text.set_position((u, v))
-        text.set_text(words)
+
+Style = Stroke | Dots | Fill | Tiles | Mosaic | Label
+# A style, and then what its `draw` takes.
+Mark = tuple[Style, *tuple[Any, ...]]
 
 
-Style = Stroke | Dots | Fill | Tiles | Label
+def draw_marks(paper: Paper, marks: list[Mark]) -> None:
+    """Draw the marks, each over the last."""
+    for style, *data in marks:
+        style.draw(paper, *data)
 
 
 def arrow_outline(tail: Array, tip: Array, width: float) -> Array | None:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from solverlab.figures.frame import Box
-from solverlab.figures.marks import Dots, Fill, Label, Stroke, Style, Tiles, arrow_outline
+from solverlab.figures.marks import Dots, Fill, Label, Mark, Mosaic, Stroke, Tiles, arrow_outline
 from solverlab.figures.theme import Color, Theme
 from solverlab.figures.window import UNIT
 from solverlab.floats import Array
@@ -24,7 +24,7 @@ class Pen:
         self.theme = theme
         self.window = UNIT
         self.box = Box(0, 0, 1, 1)
-        self.marks: list[tuple[Style, Any]] = []
+        self.marks: list[Mark] = []
 
     def fractions(self, x: ArrayLike, y: ArrayLike, far: float = _FAR) -> tuple[Array, Array]:
         """Points as fractions of the plotting area, from its bottom left corner."""
@@ -49,7 +49,7 @@ class Pen:
         if np.count_nonzero(pulled) > 1:  # Between two pulled points, a line would be off course.
             gaps = np.flatnonzero(pulled[1:] & pulled[:-1]) + 1
             u, v = np.insert(u, gaps, np.nan), np.insert(v, gaps, np.nan)
-        self.marks.append((Stroke(color, width, dashed, alpha), (u, v)))
+        self.marks.append((Stroke(color, width, dashed, alpha), _points(u, v)))
 
     def segments(
         self,
@@ -85,13 +85,13 @@ class Pen:
             cell = np.rint(u * self.box.width) * 1e4 + np.rint(v * self.box.height)
             _, first = np.unique(cell, return_index=True)
             u, v = u[first], v[first]
-        self.marks.append((Dots(color, size, shape, hollow, alpha), (u, v)))
+        self.marks.append((Dots(color, size, shape, hollow, alpha), _points(u, v)))
 
     def fill(
         self, x: ArrayLike, y: ArrayLike, color: Color, *, alpha: float = 0.15, outline: float = 0
     ) -> None:
         """A filled polygon with these corners."""
-        self.marks.append((Fill(color, alpha, outline), self.fractions(x, y)))
+        self.marks.append((Fill(color, alpha, outline), _points(*self.fractions(x, y))))
 
     def tiles(
         self,
@@ -103,7 +103,12 @@ class Pen:
         width: float = 0.5,
     ) -> None:
         """Many polygons, one to a row of `x` and `y`, in one matplotlib color or one each."""
-        self.marks.append((Tiles(edge, width), (*self.fractions(x, y), colors)))
+        self.marks.append((Tiles(edge, width), _points(*self.fractions(x, y)), colors))
+
+    def mosaic(self, colors: Array) -> None:
+        """Cells over the whole plotting area: rows of RGB from 0 to 1, the first at the bottom."""
+        opaque = np.dstack([colors, np.ones(colors.shape[:2])])
+        self.marks.append((Mosaic(), (255 * opaque).astype(np.uint8)))
 
     def arrow(
         self, tail: ArrayLike, tip: ArrayLike, color: Color = "ink", *, width: float = 2
@@ -111,10 +116,10 @@ class Pen:
         """An arrow between two (x, y) points."""
         ends = np.array([tail, tip], dtype=float)
         pixels = np.array([self.box.width, self.box.height])
-        start, end = np.column_stack(self.fractions(ends[:, 0], ends[:, 1])) * pixels
+        start, end = _points(*self.fractions(ends[:, 0], ends[:, 1])) * pixels
         outline = arrow_outline(start, end, width)
         if outline is not None:
-            self.marks.append((Fill(color, 1, 0), tuple((outline / pixels).T)))
+            self.marks.append((Fill(color), outline / pixels))
 
     def label(
         self,
@@ -131,7 +136,7 @@ class Pen:
         u, v = self.fractions(x, y)
         place = u[0] + offset[0] / self.box.width, v[0] + offset[1] / self.box.height
         if 0 <= place[0] <= 1 and 0 <= place[1] <= 1:
-            self.marks.append((Label(color, align, scale), (*place, words)))
+            self.marks.append((Label(color, align, scale), *place, words))
 
     def level(self, y: float, color: Color = "faint", *, dashed: bool = False) -> None:
         """A thin horizontal line across the figure."""
@@ -140,3 +145,10 @@ class Pen:
     def upright(self, x: float, color: Color = "faint", *, dashed: bool = False) -> None:
         """A thin vertical line across the figure."""
         self.line((x, x), self.window.y[:2], color, width=1, dashed=dashed)
+
+
+def _points(u: Array, v: Array) -> Array:
+    """Pairs of coordinates, along a last axis."""
+    points = np.empty((*u.shape, 2))
+    points[..., 0], points[..., 1] = u, v
+    return points

@@ -3,23 +3,16 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVarTuple
 
-from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 
-from solverlab.figures.frame import Frame, plot_box
+from solverlab.figures.frame import Frame, frame_marks, plot_box
+from solverlab.figures.marks import Mark
 from solverlab.figures.pen import Pen
 from solverlab.figures.theme import Color, Theme
 from solverlab.figures.window import UNIT, Window
 
 Inputs = TypeVarTuple("Inputs")
-
-
-class Backdrop(Pen):
-    """A backdrop's pen. Its `axes` take any matplotlib artist, which goes under the marks."""
-
-    def __init__(self, sheet: "Sheet", axes: Axes) -> None:
-        super().__init__(sheet.theme)
-        self.window, self.box, self.axes = sheet.window, sheet.box, axes
 
 
 class Entry(NamedTuple):
@@ -61,9 +54,24 @@ class Sheet(Pen):
         box = plot_box(frame, *self.size)
         return frame.window.squared(box.width, box.height)
 
-    def backdrop(self, draw: Callable[[Backdrop, *Inputs], None], *inputs: *Inputs) -> None:
-        """Have `draw(backdrop, *inputs)` called, unless the last picture of it still serves."""
+    def backdrop(self, draw: Callable[[Pen, *Inputs], None], *inputs: *Inputs) -> None:
+        """Have `draw(pen, *inputs)` called, unless the last picture of it still serves."""
         self.backdrops.append((draw, inputs))
+
+    def scenery(self) -> list[Mark]:
+        """The marks of the frame and the backdrops, which go under the sheet's own."""
+        pen = Pen(self.theme)
+        pen.window, pen.box = self.window, self.box
+        for draw, inputs in self.backdrops:
+            draw(pen, *inputs)
+        return frame_marks(self.frame, self.size) + pen.marks
+
+    def area(self, whole: Bbox) -> Bbox:
+        """The plotting area, in a figure that covers `whole`."""
+        (left, top, width, height), (x, y, across, up) = self.box, whole.bounds
+        across, up = across / self.size[0], up / self.size[1]
+        bottom = self.size[1] - top - height
+        return Bbox.from_bounds(x + left * across, y + bottom * up, width * across, height * up)
 
     def key(self, label: str, color: Color, shape: int | str | None = None) -> None:
         """Name a line, or a marker, in the key: under the figure in the page, on it in a file."""

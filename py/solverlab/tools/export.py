@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from solverlab.figures.easel import Easel
 from solverlab.figures.sheet import Sheet
 from solverlab.tools.blocks import Span, code, strong
 from solverlab.tools.listing import Listing, csv_text
@@ -60,7 +59,9 @@ def offer_exports(
 
 
 def _figure_file(sheet: Sheet, kind: str) -> bytes:
-    return Easel().save(sheet, kind)
+    from solverlab.figures.files import figure_file  # No page needs it to draw.
+
+    return figure_file(sheet, kind)
 
 
 def _csv_file(listing: Listing) -> bytes:

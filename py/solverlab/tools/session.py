@@ -1,6 +1,7 @@
 """One live view: running its tool for each request, and sending only what has changed."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from time import perf_counter
 from typing import Any
@@ -31,7 +32,7 @@ class Session:
     def __init__(self) -> None:
         self.facts: dict[str, float | str] = {}
         self._memory = Memory()
-        self._easels: dict[str, Easel] = {}
+        self._easels: defaultdict[str, Easel] = defaultdict(Easel)
         self._sent: dict[str, str] = {}
 
     def reply(self, request: Request) -> Replies:
@@ -48,11 +49,6 @@ class Session:
             yield from self._changes(page)
             self._sent.clear()  # The page merges what there is into its last good view.
             yield _encode({"error": _describe(error), "partial": page.view()}), None
-
-    def close(self) -> None:
-        """Leave what is costly to make for the next view."""
-        while self._easels:
-            self._easels.popitem()[1].give_back()
 
     def _show(self, page: Page) -> Replies:
         pause_at = perf_counter() + _FIRST_SLICE
@@ -87,15 +83,13 @@ class Session:
 
     def _view(self, page: Page) -> Message:
         for name in self._easels.keys() - page.figures.keys():
-            self._easels.pop(name).give_back()
+            del self._easels[name]
             self._sent.pop(f"figure {name}", None)
         parts = ((name, _encode(part)) for name, part in page.view().items())
         changed = ",".join(f'"{name}":{text}' for name, text in parts if self._is_news(name, text))
         return f'{{"view":{{{changed}}}}}', None
 
     def _picture(self, sheet: Sheet, density: float) -> Replies:
-        if sheet.name not in self._easels:
-            self._easels[sheet.name] = Easel.borrow()
         pixels = self._easels[sheet.name].paint(sheet, density)
         text = _encode(
             {

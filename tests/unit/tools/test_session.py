@@ -56,14 +56,10 @@ def test_a_cached_backdrop_gives_the_same_pixels_as_a_fresh_one():
     assert warm.show().pixels == Viewer("minimize", params).show().pixels
 
 
-def test_a_figure_shows_nothing_of_the_one_that_had_its_easel_before():
-    first = Viewer("differentiate").show()
-    for tool, params in [
-        ("fit", {"log-y": "1", "title": "Old"}),
-        ("minimize", {"plot": "surface"}),
-    ]:
-        Viewer(tool, params).show(theme="dark", density=2).session.close()
-        assert Viewer("differentiate").show().pixels == first.pixels
+def test_a_figure_shows_nothing_of_what_it_showed_before():
+    viewer = Viewer("minimize", {"plot": "surface"}).show(theme="dark")
+    viewer.params = BOWL
+    assert viewer.show().pixels == Viewer("minimize", BOWL).show().pixels
 
 
 def test_axes_hold_still_during_a_drag_and_fit_again_after_it():

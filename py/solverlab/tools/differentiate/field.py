@@ -6,7 +6,8 @@ import numpy as np
 
 from solverlab.figures.frame import Frame
 from solverlab.figures.landscape import draw_contours
-from solverlab.figures.sheet import Backdrop, Sheet
+from solverlab.figures.pen import Pen
+from solverlab.figures.sheet import Sheet
 from solverlab.figures.window import Span, Window
 from solverlab.formula import array_function
 from solverlab.formula.derivative import gradient
@@ -78,7 +79,7 @@ def _draw_field(
 
 
 @np.errstate(all="ignore")
-def _field(backdrop: Backdrop, tree: Node, plane: tuple[str, str], held: dict[str, float]) -> None:
+def _field(backdrop: Pen, tree: Node, plane: tuple[str, str], held: dict[str, float]) -> None:
     (across, up), box, letters = backdrop.window, backdrop.box, (*plane, *held)
     x, y = across.grid(round(box.width / _GRID_PIXELS)), up.grid(round(box.height / _GRID_PIXELS))
     draw_contours(backdrop, array_function(tree, letters)(x[None, :], y[:, None], *held.values()))

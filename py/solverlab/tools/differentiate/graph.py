@@ -11,7 +11,8 @@ from solverlab.figures import circuit as drawing
 from solverlab.figures.circuit import Plan
 from solverlab.figures.frame import Frame
 from solverlab.figures.layers import layered
-from solverlab.figures.sheet import Backdrop, Sheet
+from solverlab.figures.pen import Pen
+from solverlab.figures.sheet import Sheet
 from solverlab.figures.window import Span, Window
 from solverlab.formula.text import text
 from solverlab.formula.tree import name
@@ -131,7 +132,7 @@ def _following(center: float, extent: float, size: int) -> Span:
     return Span(middle - size / 2, middle + size / 2)
 
 
-def _cards(backdrop: Backdrop, plan: Plan) -> None:
+def _cards(backdrop: Pen, plan: Plan) -> None:
     drawing.draw_wires(backdrop, plan, list(plan.layers.wires), "faint", 1.4)
     for index in range(len(plan.titles)):
         drawing.draw_card(backdrop, plan, index, "faint")

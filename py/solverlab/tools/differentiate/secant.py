@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from solverlab.figures.frame import Frame
-from solverlab.figures.sheet import Backdrop, Sheet
+from solverlab.figures.pen import Pen
+from solverlab.figures.sheet import Sheet
 from solverlab.figures.window import Span, Window
 from solverlab.floats import Array
 from solverlab.notation import plain, short, tex
@@ -110,7 +111,7 @@ def _draw_errors(page: Page, sheet: Sheet, scene: Scene, h: float, slope: float)
     sheet.description = f"{_ERRORS}." + reading * page.shows_answer
 
 
-def _error_curves(backdrop: Backdrop, gaps: Span, errors: Array) -> None:
+def _error_curves(backdrop: Pen, gaps: Span, errors: Array) -> None:
     h = gaps.grid(errors.shape[1])
     if np.isnan(errors).all():
         middle = backdrop.window.x.at(0.5), backdrop.window.y.at(0.5)

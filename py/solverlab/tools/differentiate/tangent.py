@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from solverlab.calculus.places import Kind
 from solverlab.figures.frame import Frame
-from solverlab.figures.sheet import Backdrop, Sheet
+from solverlab.figures.pen import Pen
+from solverlab.figures.sheet import Sheet
 from solverlab.figures.theme import Color
 from solverlab.figures.window import Window
 from solverlab.notation import point, short
@@ -49,7 +50,7 @@ def frame_cuts(page: Page, sheet: Sheet, scene: Scene, cuts: Sequence[Cut], key:
     page.frame(sheet, Frame(Window(span, curves.upward(cuts, span, scene.x)), scene.variable), key)
 
 
-def draw_cuts(backdrop: Backdrop, cuts: Sequence[tuple[Cut, Color]]) -> None:
+def draw_cuts(backdrop: Pen, cuts: Sequence[tuple[Cut, Color]]) -> None:
     curves.draw_axes(backdrop)
     for cut, color in cuts:
         curves.draw_cut(backdrop, cut, color)

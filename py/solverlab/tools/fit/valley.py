@@ -7,7 +7,8 @@ import numpy as np
 
 from solverlab.figures.frame import Frame
 from solverlab.figures.landscape import draw_contours
-from solverlab.figures.sheet import Backdrop, Sheet
+from solverlab.figures.pen import Pen
+from solverlab.figures.sheet import Sheet
 from solverlab.figures.window import Span, Window
 from solverlab.floats import Array
 from solverlab.tools.page import Page
@@ -91,7 +92,7 @@ def draw_valley(page: Page, sheet: Sheet, valley: Valley, usual: Line, yours: Li
     sheet.description = "Contours of the mean squared error over the slope k and the intercept b."
 
 
-def _contours(backdrop: Backdrop, valley: Valley) -> None:
+def _contours(backdrop: Pen, valley: Valley) -> None:
     k = backdrop.window.x.grid(round(backdrop.box.width / 3))
     b = backdrop.window.y.grid(round(backdrop.box.height / 3))
     draw_contours(backdrop, valley.error(k[None, :], b[:, None]))

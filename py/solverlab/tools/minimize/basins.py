@@ -9,7 +9,8 @@ import numpy as np
 from solverlab.answers.minimize.result import Kind, Minimum
 from solverlab.figures.frame import Box
 from solverlab.figures.landscape import draw_contour_lines
-from solverlab.figures.sheet import Backdrop, Sheet
+from solverlab.figures.pen import Pen
+from solverlab.figures.sheet import Sheet
 from solverlab.figures.theme import Theme
 from solverlab.figures.window import Window
 from solverlab.floats import Array
@@ -180,15 +181,8 @@ def draw_basins(page: Page, sheet: Sheet, scene: Scene, entrant: Entrant) -> Bas
     return basins
 
 
-def _map(backdrop: Backdrop, plane: Plane, colors: Array) -> None:
-    backdrop.axes.imshow(
-        (255 * colors).astype(np.uint8),
-        extent=(0, 1, 0, 1),
-        transform=backdrop.axes.transAxes,
-        origin="lower",
-        aspect="auto",
-        interpolation="nearest",
-    )
+def _map(backdrop: Pen, plane: Plane, colors: Array) -> None:
+    backdrop.mosaic(colors)
     if len(plane.axes) == 1:
         plots.curve(backdrop, plane)
     else:

@@ -5,7 +5,8 @@ import numpy as np
 from solverlab.figures.frame import Frame
 from solverlab.figures.landscape import draw_contours, draw_curve
 from solverlab.figures.paths import draw_track
-from solverlab.figures.sheet import Backdrop, Sheet
+from solverlab.figures.pen import Pen
+from solverlab.figures.sheet import Sheet
 from solverlab.figures.window import Span, Window
 from solverlab.floats import Array
 from solverlab.own_code.orders import FUNCTION
@@ -77,11 +78,11 @@ def _sample(page: Page, plane: Plane, grid: list[tuple[Span, int]], slot: str = 
     return heights
 
 
-def _contours(backdrop: Backdrop, plane: Plane, heights: Array) -> None:
+def _contours(backdrop: Pen, plane: Plane, heights: Array) -> None:
     draw_contours(backdrop, plane.problem.sign * heights)
     shade_outside(backdrop, plane)
 
 
-def _curve(backdrop: Backdrop, plane: Plane, x: Array, y: Array) -> None:
+def _curve(backdrop: Pen, plane: Plane, x: Array, y: Array) -> None:
     draw_curve(backdrop, x, y, "muted")
     shade_outside(backdrop, plane)

@@ -7,7 +7,7 @@ from solverlab.figures.landscape import draw_contours, draw_curve
 from solverlab.figures.paths import draw_progress, draw_track, step_span, value_span
 from solverlab.figures.pen import Pen
 from solverlab.figures.sampling import sampled
-from solverlab.figures.sheet import Backdrop, Sheet
+from solverlab.figures.sheet import Sheet
 from solverlab.figures.window import Span, Window
 from solverlab.floats import Array
 from solverlab.notation import short
@@ -88,7 +88,7 @@ def _curve_window(plane: Plane, across: Span, marked: tuple[float, ...]) -> Wind
     return Window(across, Span.around([*shown, *anchors]))
 
 
-def curve(backdrop: Backdrop, plane: Plane, minima: tuple[Point, ...] = ()) -> None:
+def curve(backdrop: Pen, plane: Plane, minima: tuple[Point, ...] = ()) -> None:
     """The curve, broken at its poles and jumps. It passes through the minima, however narrow."""
     from solverlab.formula.interval import interval_function
 
@@ -100,13 +100,13 @@ def curve(backdrop: Backdrop, plane: Plane, minima: tuple[Point, ...] = ()) -> N
     shade_outside(backdrop, plane)
 
 
-def contours(backdrop: Backdrop, plane: Plane) -> None:
+def contours(backdrop: Pen, plane: Plane) -> None:
     """Filled contours, darkest where the function is best."""
     draw_contours(backdrop, costs_in_view(backdrop, plane))
     shade_outside(backdrop, plane)
 
 
-def costs_in_view(backdrop: Backdrop, plane: Plane) -> Array:
+def costs_in_view(backdrop: Pen, plane: Plane) -> Array:
     """The function on a grid over the window, signed so that lower is better."""
     pixels = _GRID_PIXELS if len(plane.through) <= 10 else _COARSE_GRID_PIXELS
     x = backdrop.window.x.grid(round(backdrop.box.width / pixels))

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from solverlab.figures.frame import Frame
-from solverlab.figures.sheet import Backdrop, Sheet
+from solverlab.figures.pen import Pen
+from solverlab.figures.sheet import Sheet
 from solverlab.figures.window import Span, Window
 from solverlab.floats import Array
 from solverlab.methods.base import Method
@@ -97,7 +98,7 @@ def draw_rates(page: Page, sheet: Sheet, scene: Scene, entrant: Entrant) -> Rate
 
 
 def _bands(
-    backdrop: Backdrop,
+    backdrop: Pen,
     problem: Problem,
     ends: list[tuple[float, tuple[Outcome, Array]]],
     axis: int,
