@@ -106,16 +106,17 @@ class FormulaObjective(Objective):
 
         if not is_across(there):
             return False
-        lowest = self.value(here)
-        for _ in range(80):
+        lowest, low = self.value(here), here
+        for _ in range(300):
             middle = 0.6 * here + 0.4 * there  # Not halfway, which is often the pole itself.
+            if middle.tolist() in (here.tolist(), there.tolist()):
+                break
             if is_across(middle):
                 there = middle
-                continue
-            here, value, noise = middle, self.value(middle), 4 * self.noise(middle)
-            if value - noise > lowest:
+            elif (value := self.value(here := middle)) <= lowest:
+                lowest, low = value, here
+            elif value - lowest > 4 * (self.noise(here) + self.noise(low)):
                 return True
-            lowest = min(lowest, value + noise)
         return False
 
 
