@@ -15,24 +15,15 @@ DEFERRED = {
     "matplotlib/__init__.py": "locale pprint shutil subprocess tempfile parse_version",
     "matplotlib/_fontconfig_pattern.py": "Group Optional ParseException Regex StringEnd Suppress "
     "ZeroOrMore one_of",
-    "matplotlib/axes/_axes.py": "minset mlegend mquiver mstream mtable mtri SecondaryAxis",
-    "matplotlib/axes/_base.py": "offsetbox mtable",
-    "matplotlib/backend_bases.py": "socket widgets ToolManager TexManager",
+    "matplotlib/backend_bases.py": "signal socket widgets ToolManager TexManager "
+    "ConstrainedLayoutEngine",
     "matplotlib/backend_tools.py": "uuid",
-    "matplotlib/category.py": "dateutil",
     "matplotlib/cbook.py": "gzip shlex subprocess _c_internal_utils",
-    "matplotlib/cm.py": "datad multivar_cmaps bivar_cmaps",
-    "matplotlib/colors.py": "base64 Image PngInfo",
-    "matplotlib/figure.py": "cbar mlegend",
+    "matplotlib/colors.py": "base64 Image PngInfo _image",
     "matplotlib/font_manager.py": "b64encode plistlib subprocess _afm",
-    "matplotlib/gridspec.py": "_tight_layout",
-    "matplotlib/image.py": "PIL _image",
-    "matplotlib/layout_engine.py": "do_constrained_layout get_subplotspec_list "
-    "get_tight_layout_figure",
     "matplotlib/mathtext.py": "_mathtext",
-    "matplotlib/projections/__init__.py": "AitoffAxes HammerAxes LambertAxes MollweideAxes "
-    "PolarAxes Axes3D",
     "matplotlib/textpath.py": "urllib dviread TexManager",
+    "matplotlib/ticker.py": "locale",
     "numpy/_core/_internal.py": "ctypes",
     "numpy/lib/_utils_impl.py": "platform",
     "pyodide/_package_loader.py": "shutil NamedTemporaryFile ZipFile",
@@ -52,82 +43,16 @@ def _forward(name):
     return lambda *args, **kwargs: getattr(__import__("asyncio"), name)(*args, **kwargs)
 _stand_in.__getattr__ = _forward
 """
-SUBMODULES_ON_USE = """
-def __getattr__(name, others=__getattr__):
-    if name in ("colorbar", "dates", "dviread", "legend", "offsetbox", "quiver", "table",
-                "texmanager", "tri", "widgets"):
-        return importlib.import_module("matplotlib." + name)
-    return others(name)
-"""
 MATHTEXT_ON_USE = """
 def __getattr__(name):
     if name in ("RasterParse", "VectorParse", "get_unicode_index"):
         return getattr(_mathtext, name)
     raise AttributeError(name)
 """
-RESAMPLING_ON_USE = """
-def __getattr__(name):
-    if name.startswith("_"):
-        raise AttributeError(name)
-    return getattr(_image, name)
-"""
-PROJECTIONS_ON_USE = """
-def _builtin():
-    return AitoffAxes, HammerAxes, LambertAxes, MollweideAxes, PolarAxes, Axes3D
-
-def __getattr__(name):
-    for projection in _builtin() if "Axes" in name else ():
-        if projection.__name__ == name:
-            return projection
-    raise AttributeError(name)
-
-class _Projections(dict):
-    def fill(self):
-        for projection in _builtin():
-            self.setdefault(projection.name, projection)
-        return dict(self.items())
-    def __missing__(self, name):
-        return self.fill()[name]
-    def __iter__(self):
-        return iter(self.fill())
-
-projection_registry._all_projection_types = _Projections(rectilinear=axes.Axes)
-"""
-DATES_ON_USE = """
-    def __missing__(self, kind):
-        if kind.__name__ in ("date", "datetime", "datetime64"):
-            import matplotlib.dates
-        return dict(self)[kind]
-"""
-WIDGET_LOCK_ON_USE = """
-FigureCanvasBase.widgetlock = property(
-    lambda self: vars(self).setdefault("widgetlock", widgets.LockDraw()))
-"""
 COLORMAPS_ON_USE = """
-class _LateRegistry(ColormapRegistry):
-    def __init__(self, load):
-        self._load = load
-    def __getattr__(self, name):
-        if name not in ("_cmaps", "_builtin_cmaps"):
-            raise AttributeError(name)
-        super().__init__(self._load())
-        return vars(self)[name]
-
-def __getattr__(name):
-    if name.startswith("_") or name not in _colormaps:
-        raise AttributeError(name)
-    return globals().setdefault(name, _colormaps[name])
-
-class _Colormaps(_LateRegistry):
-    def __getitem__(self, name):
-        # Every collection asks for the default, which is no reason to make all the others.
-        if "_cmaps" not in vars(self) and name in cmaps_listed:
-            return cmaps_listed[name].copy()
-        return super().__getitem__(name)
-
-_colormaps = _Colormaps(_gen_cmap_registry)
-_multivar_colormaps = _LateRegistry(lambda: multivar_cmaps)
-_bivar_colormaps = _LateRegistry(lambda: bivar_cmaps)
+    colormaps, multivar_colormaps, bivar_colormaps = (
+        property(lambda _, name=name: vars(importlib.import_module("matplotlib.cm"))[name])
+        for name in ("_colormaps", "_multivar_colormaps", "_bivar_colormaps"))
 """
 
 # Each edit is a file, a regular expression and its replacement.
@@ -145,10 +70,6 @@ EDITS = [
     # Docstrings are not shipped, so nothing need compose them.
     ("numpy/_core/_add_newdocs.py", EVERYTHING, ""),
     ("numpy/_core/_add_newdocs_scalars.py", EVERYTHING, ""),
-    ("matplotlib/artist.py", r"(?s)cls\.set\.__signature__ = .*?\]\]\)", ""),
-    ("matplotlib/artist.py", r"(?s)cls\.set\.__doc__ = .*?kwdoc\(cls\)\)", ""),
-    ("matplotlib/projections/__init__.py", r"_docstring\.interpd\.register.*", ""),
-    ("matplotlib/axes/_axes.py", r"@_docstring\.copy\(mquiver.*", ""),
     # The versions are pinned, and the default fonts' patterns are known to be valid.
     ("matplotlib/__init__.py", r"(?m)^_check_versions\(\)", ""),
     (
@@ -158,53 +79,16 @@ EDITS = [
     ),
     # What follows moves uses of deferred names out of import time.
     ("numpy/_core/_internal.py", r"try:\s+import ctypes\n.*\n.*ctypes = None", "import ctypes"),
-    ("matplotlib/__init__.py", END, SUBMODULES_ON_USE),
-    ("matplotlib/axes/_axes.py", r"import matplotlib\.dates .*", ""),
-    (
-        "matplotlib/units.py",
-        r"(?<=Register types with conversion interface.\"\"\"\n)",
-        DATES_ON_USE,
-    ),
-    (
-        "matplotlib/axes/_axes.py",
-        r"_make_axes_method\(((?:mtable|mstream|mtri)\.\w+)\)",
-        r"(lambda self, *args, **kwargs: \1(self, *args, **kwargs))",
-    ),
-    ("matplotlib/backend_bases.py", r"self\.widgetlock = widgets\.LockDraw\(\)", ""),
-    (
-        "matplotlib/backend_bases.py",
-        END,
-        WIDGET_LOCK_ON_USE,
-    ),
-    (
-        "matplotlib/cm.py",
-        r"(?s)_colormaps = ColormapRegistry\(_gen.*?\(bivar_cmaps\)",
-        COLORMAPS_ON_USE,
-    ),
-    (
-        "matplotlib/image.py",
-        r"isinstance\(A, PIL\.Image\.Image\)",
-        r"hasattr(A, 'getbands') and \g<0>",
-    ),
-    ("matplotlib/image.py", r"from matplotlib\._image import \*.*", RESAMPLING_ON_USE),
-    ("matplotlib/image.py", r": _image\.([A-Z\d]+),", r": '\1',"),
-    ("matplotlib/image.py", r"_interpd_\[interpolation\]", r"getattr(_image, \g<0>)"),
+    ("matplotlib/__init__.py", r"from matplotlib\.cm import .*", ""),
+    ("matplotlib/__init__.py", r"(?<=class __getattr__:)", COLORMAPS_ON_USE),
+    ("matplotlib/backend_bases.py", r"text\.TextToPath", "textpath.TextToPath"),
+    ("matplotlib/backend_bases.py", r"_docstring, text,", "_docstring, textpath,"),
     ("matplotlib/mathtext.py", r"(?s)from \._mathtext import .*?\)\n", MATHTEXT_ON_USE),
     ("matplotlib/mathtext.py", r"get_unicode_index\.__module__ = .*", ""),
     (
         "matplotlib/mathtext.py",
         r"(?s)(_font_type_mapping =) (\{.*?\})",
         r"\1 property(lambda _: \2)",
-    ),
-    (
-        "matplotlib/projections/__init__.py",
-        r"(?s)try:\s+(from mpl_t.*?Axes3D).*?Axes3D = None",
-        r"\1",
-    ),
-    (
-        "matplotlib/projections/__init__.py",
-        r"(?s)projection_registry\.register\(\s+axes\.Axes.*?del Axes3D",
-        PROJECTIONS_ON_USE,
     ),
 ]
 
