@@ -18,7 +18,8 @@ licenses follow.
 Portions of this software are copyright The FreeType Project (https://freetype.org), used under
 the FreeType License. All rights reserved.
 
-Python's libraries are shipped as bytecode, with some imports deferred to shorten start-up.
+To shorten start-up, Python's libraries are shipped as bytecode with some imports deferred, and
+the interpreter has one added block that does nothing. Solver Lab's source shows each change.
 """
 
 

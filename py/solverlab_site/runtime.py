@@ -2,8 +2,9 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from solverlab_site import archive, bundles, library, packs, toolchain, traces
+from solverlab_site import archive, bundles, library, packs, traces
 from solverlab_site.assets import Assets
+from solverlab_site.interpreter import interpreter
 from solverlab_site.paths import WEB
 
 
@@ -20,7 +21,7 @@ def write_runtime(
     divided["solverlab"] |= library.compiled(extra) if extra else {}
     contents = {
         "worker": bundles.worker(WEB / "runtime/worker.js"),
-        "interpreter": (toolchain.node_modules() / "pyodide/pyodide.asm.wasm").read_bytes(),
+        "interpreter": interpreter(),
     } | {name: archive.pack(files) for name, files in divided.items()}
     with ThreadPoolExecutor() as pool:
         gzipped = dict(zip(contents, pool.map(archive.compressed, contents.values()), strict=True))

@@ -95,7 +95,9 @@ export class Instance {
     if (typeof WebAssembly !== "object") throw new Error(NO_WEBASSEMBLY);
     if (!globalThis.DecompressionStream || !AbortSignal.any) throw new Error(TOO_OLD);
     const { stages, pagePacks } = site().manifest;
-    const names = ["worker", "interpreter", ...stages.map((stage) => stage.pack), ...pagePacks];
+    const [first, ...later] = stages.map((stage) => stage.pack);
+    // Python cannot start without its first pack, which is small and must not wait its turn.
+    const names = ["worker", first, "interpreter", ...later, ...pagePacks];
     const files = this.#downloads.inOrder(names, this.#stop.signal, (fraction) => {
       this.#downloaded = fraction;
       this.#showProgress();

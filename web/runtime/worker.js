@@ -44,6 +44,8 @@ function postResult(id, text, bytes) {
 /** @param {{stages: import("./site.js").Stage[], pagePacks: string[]}} plan */
 async function boot({ stages, pagePacks }) {
   globalThis.fetch = serve;
+  // The linker throws and catches an error for each of thousands of symbols.
+  Object.assign(Error, { stackTraceLimit: 0 });
   const urls = { indexURL: "packs://site/", stdLibURL: "packs://site/empty" };
   const { pyodide, mount } = await bootPython(file(stages[0].pack).promise, urls);
   const jobs = pyodide.pyimport("solverlab_jobs");
@@ -60,6 +62,7 @@ async function boot({ stages, pagePacks }) {
   for (const pack of pagePacks) mount(await file(pack).promise);
   jobs.serve(stages.at(-1)?.imports.at(-1), postResult);
   files.clear();
+  Object.assign(Error, { stackTraceLimit: 10 });
   // Each look-up on the module would make a new proxy.
   const { begin, advance, close } = jobs;
   const calls = { begin: begin.copy(), advance: advance.copy(), close: close.copy() };
