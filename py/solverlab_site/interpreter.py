@@ -97,6 +97,5 @@ def interpreter() -> bytes:
     index = indices[MAIN_LOOP] - imported_functions(by_kind[IMPORTS])
     code = prefixed(by_kind[CODE], index, idle_handler(indices[NEVER_CALLED]))
     return module[:HEADER_BYTES] + b"".join(
-        number(kind) + string(code if kind == CODE else part)
-        for kind, part in parts
+        number(kind) + string(code if kind == CODE else part) for kind, part in parts
     )

@@ -42,7 +42,7 @@ class Viewer:
         self.params = {key: text for key, text in changed.items() if text is not None}
         self.view |= data.get("view", {})
         if "figure" in data:
-            self.pictures[data["figure"]] = data
+            self.pictures[data["figure"]] = self.pictures.get(data["figure"], {}) | data
             if buffer is not None:
                 self.pixels[data["figure"]] = bytes(buffer)
         elif "file" in data and buffer is not None:

@@ -117,6 +117,14 @@ export class Runtime {
     if (this.status.state === "ready") this.#instance?.post({ type: "attach", name, bytes });
   }
 
+  /**
+   * Give back a message's buffer that is no longer needed: a new one costs more than its pixels.
+   * @param {ArrayBuffer} bytes
+   */
+  recycle(bytes) {
+    if (this.status.state === "ready") this.#instance?.post({ type: "spare", bytes }, [bytes]);
+  }
+
   #launch() {
     this.#silentMs = 0;
     this.#watchdog = setInterval(() => this.#tick(), TICK_MS);

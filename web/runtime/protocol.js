@@ -4,6 +4,7 @@
  * @typedef {{type: "boot", stages: import("./site.js").Stage[], pagePacks: string[]}
  *   | {type: "file", name: string, bytes: ArrayBuffer}
  *   | {type: "attach", name: string, bytes: Uint8Array | null}
+ *   | {type: "spare", bytes: ArrayBuffer}
  *   | {type: "run", id: number, channel: string, request: string}
  *   | {type: "cancel", channel: string}} ToWorker
  *

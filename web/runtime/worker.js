@@ -1,10 +1,14 @@
 import { bootPython } from "./boot.js";
 import { Scheduler } from "./scheduler.js";
 
+const MOST_SPARES = 6;
+
 /** @type {Map<string, PromiseWithResolvers<ArrayBuffer>>} */
 const files = new Map();
 /** @type {{scheduler: Scheduler, jobs: any, mount: (pack: ArrayBuffer) => void} | undefined} */
 let running;
+/** @type {ArrayBuffer[]} The newest first. */
+let spares = [];
 
 /**
  * @param {import("./protocol.js").ToPage} message
@@ -32,12 +36,25 @@ async function serve(url) {
 }
 
 /**
+ * A copy of a Python buffer, in one that the page has given back if there is one of its size.
+ * @param {import("pyodide/ffi").PyBuffer} bytes
+ */
+function copied(bytes) {
+  const view = bytes.getBuffer("u8");
+  const at = spares.findIndex((spare) => spare.byteLength === view.nbytes);
+  const buffer = at < 0 ? new ArrayBuffer(view.nbytes) : spares.splice(at, 1)[0];
+  new Uint8Array(buffer).set(/** @type {Uint8Array} */ (view.data));
+  view.release();
+  return buffer;
+}
+
+/**
  * @param {number} id
  * @param {string} text
- * @param {Uint8Array<ArrayBuffer>} [bytes]
+ * @param {import("pyodide/ffi").PyBuffer} [bytes]
  */
 function postResult(id, text, bytes) {
-  const buffer = bytes?.buffer ?? null;
+  const buffer = bytes ? copied(bytes) : null;
   post({ type: "message", id, text, buffer }, buffer ? [buffer] : []);
 }
 
@@ -75,6 +92,7 @@ globalThis.onmessage = ({ data }) => {
   if (data.type === "run") running?.scheduler.run(data);
   else if (data.type === "cancel") running?.scheduler.cancel(data.channel);
   else if (data.type === "attach") running?.jobs.attach(data.name, data.bytes ?? undefined);
+  else if (data.type === "spare") spares = [data.bytes, ...spares].slice(0, MOST_SPARES);
   else if (data.type === "boot") boot(data);
   else if (running) running.mount(data.bytes);
   else file(data.name).resolve(data.bytes);

@@ -39,6 +39,7 @@ export class Model {
   #restTimer = 0;
   #nextFrame = 0;
   #toldHeld = false;
+  #repliesMissed = false;
 
   /** @param {Prebuilt} prebuilt @param {Runtime | null} runtime Null when prerendering. */
   constructor(prebuilt, runtime) {
@@ -127,7 +128,7 @@ export class Model {
     this.jobs?.cancel(`${this.#id} export`);
     this.#newestJob = null;
     this.#downloads = 0;
-    this.stopped = true;
+    this.stopped = this.#repliesMissed = true;
     this.#notify();
   }
 
@@ -222,10 +223,11 @@ export class Model {
   }
 
   #takeRequest() {
-    const [gestures, edited] = [this.#gestures, [...this.#edited]];
+    const [gestures, edited, resend] = [this.#gestures, [...this.#edited], this.#repliesMissed];
+    this.#repliesMissed = false;
     this.#gestures = [];
     this.#edited.clear();
-    return { ...this.#identity(), held: this.held, gestures, edited };
+    return { ...this.#identity(), held: this.held, gestures, edited, resend };
   }
 
   /** @param {Changes} changes @param {Params} asked */
@@ -240,11 +242,14 @@ export class Model {
   /** @param {any} data @param {ArrayBuffer | null | undefined} buffer @param {boolean} newest */
   #receive(data, buffer, newest) {
     if (data.figure) {
-      const picture = /** @type {Picture} */ (data);
+      /** @type {Picture} */
+      const picture = { ...this.pictures[data.figure], ...data };
       if (buffer) {
         const image = new ImageData(new Uint8ClampedArray(buffer), ...picture.pixels);
+        const old = this.pixels.get(picture.figure);
         this.pixels.set(picture.figure, image);
         this.painters.get(picture.figure)?.();
+        if (old) this.runtime?.recycle(old.data.buffer);
       }
       this.pictures = { ...this.pictures, [picture.figure]: picture };
     } else if (data.view) {

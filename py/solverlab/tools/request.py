@@ -23,6 +23,7 @@ class Request:
     export: str = ""  # The name of a file that the Export tab offers.
     ran: dict[str, int] = field(default_factory=dict)  # Keys whose code was run, and which press.
     report: Sequence[str] | None = None  # An errand's order, and what the sandbox answered.
+    resend: bool = False  # The page has ignored some replies, as it does after Stop.
     close: bool = False  # The view has gone.
 
 

@@ -33,12 +33,16 @@ class Session:
         self.facts: dict[str, float | str] = {}
         self._memory = Memory()
         self._easels: defaultdict[str, Easel] = defaultdict(Easel)
+        self._pictures: dict[str, dict[str, Any]] = {}
         self._sent: dict[str, str] = {}
 
     def reply(self, request: Request) -> Replies:
         """The messages that bring the page up to date with a request."""
         page = Page(request, self._memory)
         self.facts = page.facts
+        if request.resend:
+            for known in (self._easels, self._pictures, self._sent):
+                known.clear()
         try:
             page.link.check_version()
             yield from self._export(page) if request.export else self._show(page)
@@ -84,26 +88,25 @@ class Session:
     def _view(self, page: Page) -> Message:
         for name in self._easels.keys() - page.figures.keys():
             del self._easels[name]
-            self._sent.pop(f"figure {name}", None)
+            self._pictures.pop(name, None)
         parts = ((name, _encode(part)) for name, part in page.view().items())
         changed = ",".join(f'"{name}":{text}' for name, text in parts if self._is_news(name, text))
         return f'{{"view":{{{changed}}}}}', None
 
     def _picture(self, sheet: Sheet, density: float) -> Replies:
         pixels = self._easels[sheet.name].paint(sheet, density)
-        text = _encode(
-            {
-                "figure": sheet.name,
-                "size": sheet.size,
-                "pixels": [round(side * density) for side in sheet.size],
-                "description": sheet.description,
-                "hint": sheet.hint,
-                "key": [{"label": e.label, **swatch(e.color, e.shape)} for e in sheet.entries],
-                **gestures.geometry(sheet),
-            }
-        )
-        if self._is_news(f"figure {sheet.name}", text) or pixels is not None:
-            yield text, None if pixels is None else pixels.cast("B")
+        parts = {
+            "size": sheet.size,
+            "pixels": [round(side * density) for side in sheet.size],
+            "description": sheet.description,
+            "hint": sheet.hint,
+            "key": [{"label": e.label, **swatch(e.color, e.shape)} for e in sheet.entries],
+            **gestures.geometry(sheet),
+        }
+        last, self._pictures[sheet.name] = self._pictures.get(sheet.name, {}), parts
+        changed = {key: part for key, part in parts.items() if key not in last or part != last[key]}
+        if changed or pixels is not None:
+            yield _encode({"figure": sheet.name, **changed}), pixels
 
     def _is_news(self, name: str, text: str) -> bool:
         known = self._sent.get(name) == text

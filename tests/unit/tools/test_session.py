@@ -62,6 +62,13 @@ def test_a_figure_shows_nothing_of_what_it_showed_before():
     assert viewer.show().pixels == Viewer("minimize", BOWL).show().pixels
 
 
+def test_a_page_that_missed_replies_is_sent_everything_again():
+    whole = Viewer("minimize", BOWL).show()
+    assert not Viewer("minimize", BOWL, session=whole.session).show().pixels
+    again = Viewer("minimize", BOWL, session=whole.session).show(resend=True)
+    assert (again.view, again.pictures, again.pixels) == (whole.view, whole.pictures, whole.pixels)
+
+
 def test_axes_hold_still_during_a_drag_and_fit_again_after_it():
     viewer = Viewer("minimize", BOWL).show()
     before = viewer.pictures["values"]["origin"]["window"]

@@ -7,7 +7,6 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-from pyodide.ffi import to_js
 from solverlab_packs import MissingPack, wanted
 
 Job = Generator[tuple[str, bytes | memoryview | None] | None, None, None]
@@ -82,7 +81,7 @@ def advance(job_id: int) -> str:
             if message is None:
                 return "paused"
             text, buffer = message
-            post(job_id, text, None if buffer is None else to_js(flat(buffer)))
+            post(job_id, text, None if buffer is None else flat(buffer))
     except (Exception, MissingPack, SystemExit) as error:  # noqa: BLE001
         if not wanted:
             log(error)
