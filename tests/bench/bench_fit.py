@@ -26,8 +26,12 @@ REFERENCE = Path(__file__).resolve().parents[3] / "shared" / "reference"
 
 
 def timed(function, *args, **options):
-    began = time.perf_counter()
-    return function(*args, **options), time.perf_counter() - began
+    began = time.process_time()
+    return function(*args, **options), time.process_time() - began
+
+
+def median_and_worst(seconds):
+    return f"{1e3 * statistics.median(seconds):.1f}", f"{1e3 * max(seconds):.0f}"
 
 
 def digits(found, certified, cap):
@@ -92,8 +96,7 @@ def without_start(title, cases):
         runs = [(*timed(solve, model, data, None), goal) for model, data, goal in cases]
         solved = sum(found[2] <= goal for found, _, goal in runs)
         false = sum(found[3] and not found[2] <= goal for found, _, goal in runs)
-        times = [1e3 * seconds for _, seconds, _ in runs]
-        spent = f"{statistics.median(times):.0f}", f"{max(times):.0f}"
+        spent = median_and_worst([seconds for _, seconds, _ in runs])
         rows.append((label, f"{solved} of {len(cases)}", false, *spent))
     print_table(
         title, ("Routine", "Solved", "Success claimed wrongly", "Median ms", "Worst ms"), rows
@@ -103,7 +106,9 @@ def without_start(title, cases):
 def from_starts(sets):
     rows = []
     for label, solve in {"`sl.fit`, `search=False`": ours(search=False), **SOLVERS}.items():
-        runs = [(s, solve(s["model"], s["columns"], start)) for s in sets for start in s["starts"]]
+        cases = [(s, start) for s in sets for start in s["starts"]]
+        results = [timed(solve, s["model"], s["columns"], start) for s, start in cases]
+        runs = [(s, found) for (s, _), (found, _) in zip(cases, results, strict=True)]
         values = [digits(found[0], s["certified"], 11) for s, found in runs]
         errors = [
             digits(found[1], s["certified_stderr"], 11)
@@ -111,9 +116,10 @@ def from_starts(sets):
             if s["name"] != "Lanczos1"  # Its residuals are rounding noise.
         ]
         good = (f"{sum(d >= n for d in ds)} of {len(ds)}" for ds, n in ((values, 8), (errors, 6)))
-        rows.append((label, *good, f"{min(values):.1f}"))
+        spent = median_and_worst([seconds for _, seconds in results])
+        rows.append((label, *good, f"{min(values):.1f}", *spent))
     header = ("Routine", "Parameters to 8 digits", "Standard errors to 6", "Worst digits")
-    print_table("NIST nonlinear, from NIST's starts", header, rows)
+    print_table("NIST nonlinear, from NIST's starts", (*header, "Median ms", "Worst ms"), rows)
 
 
 def by_lstsq(model, data):
@@ -177,8 +183,7 @@ def in_browsers(cases):
         with browser_python(name) as run:
             run(IN_BROWSER, [case for case in cases if "sin" in case[0]])  # Loads the code.
             solved, times = zip(*run(IN_BROWSER, cases), strict=True)
-        spent = (f"{1e3 * pick(times):.0f}" for pick in (statistics.median, max))
-        rows.append((name.title(), f"{sum(solved)} of {len(cases)}", *spent))
+        rows.append((name.title(), f"{sum(solved)} of {len(cases)}", *median_and_worst(times)))
     header = ("Browser", "Solved", "Median ms", "Worst ms")
     print_table("NIST nonlinear, no start, in the browser", header, rows)
 

@@ -83,7 +83,7 @@ def undefined_where(fault: Any, values: Any) -> Any:
 
 def divide(top: Any, bottom: Any) -> Any:
     """Division on arrays, undefined where it is by zero."""
-    return undefined_where(bottom == 0, np.divide(top, bottom))
+    return np.divide(top, undefined_where(bottom == 0, bottom))
 
 
 def _square(u: Node) -> Node:

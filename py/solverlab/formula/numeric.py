@@ -7,7 +7,7 @@ nothing that was typed reaches the compiler.
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, overload
 
 import numpy as np
@@ -70,25 +70,31 @@ def _scalar_function(trees: Node | tuple[Node, ...], names: tuple[str, ...]) -> 
         "except Trouble:",
         f" return carefully({', '.join(program.inputs)})",
     ]
-    on_arrays = cache(lambda: _array_code(trees, names))
 
     def carefully(*point: float) -> float | tuple[float, ...]:
         """Floats raise at the first trouble; numpy carries on, so other results are not lost."""
-        result = on_arrays()(*point)
+        with np.errstate(all="ignore"):
+            result = array_code(trees, names)(*point)
         return float(result) if isinstance(trees, Node) else tuple(map(float, result))
 
     return _define(program.inputs, body, {**_SCALAR_TOOLS, "carefully": carefully})
 
 
-def _array_code(trees: Node | tuple[Node, ...], names: tuple[str, ...]) -> Callable[..., Any]:
+@lru_cache(maxsize=256)
+def array_code(trees: Node | tuple[Node, ...], names: tuple[str, ...]) -> Callable[..., Any]:
+    """`array_function` for inner loops: the caller gives float arrays and silences warnings.
+
+    A result may be one of those arrays, or have a smaller shape.
+    """
     program = _Program(trees, names, arrays=True)
-    return np.errstate(all="ignore")(_define(program.inputs, program.lines, _ARRAY_TOOLS))
+    return _define(program.inputs, program.lines, _ARRAY_TOOLS)
 
 
 @lru_cache(maxsize=128)
 def _array_function(trees: Node | tuple[Node, ...], names: tuple[str, ...]) -> Callable[..., Any]:
-    code = _array_code(trees, names)
+    code = array_code(trees, names)
 
+    @np.errstate(all="ignore")
     def on_arrays(*given: Any) -> Any:
         arrays = [np.asarray(values, dtype=float) for values in given]
         shapes = {values.shape for values in arrays} - {()}

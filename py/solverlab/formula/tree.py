@@ -6,7 +6,7 @@ zeros and ones. Nothing here recurses, since a tree may be thousands of levels d
 
 import math
 import re
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -237,6 +237,14 @@ def names(*roots: Node) -> tuple[str, ...]:
     """The free names in natural order: a, b, x2, x10."""
     found = [part.name for part in walk(*roots, within=-1) if part.op == "name"]
     return tuple(sorted(found, key=_natural) if len(found) > 1 else found)
+
+
+def mask_of(texts: Iterable[str]) -> int:
+    """The bits of these names, to test a node's `mask` against."""
+    mask = 0
+    for text in texts:
+        mask |= _BITS.get(text, 0)
+    return mask
 
 
 def depends(tree: Node, variable: str) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.optimize import lsq_linear
 
 import solverlab as sl
 
@@ -212,3 +213,57 @@ def test_a_straight_line_loads_no_search():
         "print([m for m in sys.modules if m.endswith(('numpy.random', 'numpy.fft', 'fit.search'))])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1e-3, 1e9])
+def test_a_fixed_steepness_leaves_the_place_to_find(unit):
+    x = unit * np.linspace(0, 1, 40)
+    y = 2 / (1 + np.exp(-20 * (x / unit - 0.6)))
+    found = sl.fit("logistic", {"x": x, "y": y}, fixed={"k": 20 / unit})
+    assert found.parameters["x0"] == pytest.approx(0.6 * unit, rel=1e-9)
+
+
+def test_a_fixed_amplitude_may_be_far_from_the_size_of_the_data():
+    x = np.linspace(1990, 2020, 30)
+    found = sl.fit("exponential", {"x": x, "y": 1e-150 * np.exp(0.17 * x)}, fixed={"a": 1e-150})
+    assert found.parameters["b"] == pytest.approx(0.17)
+
+
+@pytest.mark.parametrize("origin", [70, 1e4, -3e6])
+@pytest.mark.parametrize("fixed", [{}, {"a": 2}])
+def test_a_wave_with_no_phase_is_found_far_from_zero(origin, fixed):
+    rng = np.random.default_rng(3)
+    x = origin + np.linspace(0, 1, 50)
+    noise = 0.01 * rng.normal(size=50)
+    found = sl.fit("y = a sin(w x)", {"x": x, "y": 2 * np.sin(11.7 * x) + noise}, fixed=fixed)
+    assert found.rss <= noise @ noise
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_linear_models_within_bounds_agree_with_scipy(seed):
+    rng = np.random.default_rng(seed)
+    x = np.linspace(-1, 2, 20)
+    y = np.polyval(rng.normal(size=4), x) + 0.1 * rng.normal(size=20)
+    low = rng.normal(size=4)
+    high = low + rng.choice([0.5, np.inf], 4)
+    bounds = dict(zip("abcd", zip(low, high, strict=True), strict=True))
+    found = sl.fit("cubic", {"x": x, "y": y}, bounds=bounds)
+    expected = lsq_linear(np.vander(x, 4), y, (low, high), method="bvls")
+    assert found.outcome == "converged"
+    assert list(found.parameters.values()) == pytest.approx(expected.x, abs=1e-9)
+    assert found.at_bounds == tuple(np.array([*"abcd"])[expected.active_mask != 0])
+
+
+def test_a_bound_on_a_polynomial_in_unix_time_costs_no_digits():
+    u = np.linspace(0, 1, 25)
+    table = {"x": 1.7e9 + 1e3 * u, "y": 3 * u**2 - u + 1e-6 * np.cos(40 * u)}
+    found = sl.fit("quadratic", table, bounds={"a": (3.1e-6, None)})
+    rest = table["y"] - 3.1 * u**2
+    assert (found.outcome, found.at_bounds) == ("converged", ("a",))
+    assert found.rss == pytest.approx(np.polyfit(u, rest, 1, full=True)[1][0], rel=1e-6)
+
+
+def test_a_bounded_parameter_may_drop_out_of_the_model():
+    table = {"x": [1, 2, 3, 4], "y": [1, 2, 3, 4]}
+    found = sl.fit("y = a b x + c", table, fixed={"a": 0}, bounds={"b": (1, 2)})
+    assert found.parameters["c"] == pytest.approx(2.5)

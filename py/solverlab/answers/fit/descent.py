@@ -1,86 +1,100 @@
-"""Local least squares: Levenberg-Marquardt on many candidates, and a last polish on one."""
+"""Local least squares on one candidate: Levenberg-Marquardt, and a last polish."""
 
 import math
 
 import numpy as np
 
 from solverlab.answers.fit.problem import Rows
-from solverlab.answers.fit.projection import Projection, eliminate, squares
+from solverlab.answers.fit.projection import DEPENDENT, Projection, State, squares
 from solverlab.floats import Array
 from solverlab.work import Work
 
 _LEAST_DAMPING, _MOST_DAMPING = 1e-24, 1e8
+_LEVEL = 1e-12  # A change in the RSS of this share is none.
+
+
+class Tangent:
+    """The fit made linear at one point. One factorization gives the step for any damping."""
+
+    @np.errstate(all="ignore")
+    def __init__(
+        self, projection: Projection, here: Array, state: State, past: Array | float = 0.0
+    ) -> None:
+        slopes, residuals = state.block[:-1, 0], state.block[-1, 0]
+        self.projection, self.here = projection, here
+        if projection.problem.bounds:
+            slopes = slopes * ~projection.blocked(here, (slopes @ residuals)[:, None])
+        # Remembering past slopes keeps a parameter from flying off as its effect fades (Moré).
+        self.scales = np.maximum(np.sqrt(squares(slopes)), past).clip(1e-150, 1e150)
+        u, sizes, axes = np.linalg.svd(slopes.T / self.scales, full_matrices=False)
+        kept = sizes > DEPENDENT * sizes[0]
+        self.sizes, self.pulls = sizes[kept], (residuals @ u)[kept]
+        self.axes = (axes[kept] / self.scales).T
+        self.gain = float(self.pulls @ self.pulls)  # The fall in RSS that a full step promises.
+
+    @np.errstate(all="ignore")
+    def step(self, damping: float = 0.0) -> Array:
+        """The next point. With no damping, this is the Gauss-Newton step."""
+        move = self.axes @ (self.pulls / (self.sizes + damping / self.sizes))
+        return self.projection.clip(self.here + move[:, None])
 
 
 def descend(
-    projection: Projection, candidates: Array, rows: Rows, steps: int, tolerance: float
-) -> Work[tuple[Array, Array]]:
-    """Where each candidate ends, and its RSS. One stops when it gains less than `tolerance`."""
-    ends = projection.centered(candidates)
-    _, rss, block = projection.state(ends, rows, slopes=True)
-    active = np.flatnonzero(np.isfinite(rss))
-    block, damping = block[:, active], np.full(len(active), 0.1)
-    scales = np.zeros((len(ends), len(active)))
+    projection: Projection, candidate: Array, rows: Rows, steps: int, damping: float = 0.1
+) -> Work[tuple[Array, State]]:
+    """Where a centered candidate ends, and its state there."""
+    here = candidate
+    state = projection.state(here, rows, slopes=True)
+    if math.isinf(state.rss[0]):
+        return here, state
+    tangent = Tangent(projection, here, state)
     for _ in range(steps):
-        if not len(active):
+        before = state.rss[0]
+        if tangent.gain <= _LEVEL * before or damping > _MOST_DAMPING:
             break
         yield None
-        here, before = ends[:, active], rss[active]
-        # Remembering past slopes keeps a parameter from flying off as its effect fades (Moré).
-        scales = np.clip(squares(block[:-1]), scales / 2, 1e290)
-        trial, _ = _step(projection, here, block, damping * scales)
-        _, after, trial_block = projection.state(trial, rows, slopes=True)
-        if projection.waves:
-            after[projection.aliased(trial) & ~projection.aliased(here)] = np.inf
-        better = after < before
-        ends[:, active[better]], rss[active[better]] = trial[:, better], after[better]
-        block[:, better] = trial_block[:, better]
-        level = np.abs(after - before) <= tolerance * before
-        # A small gain may only mean that the damping hides a long, flat valley.
-        going = ~(level & (~better | (damping < 1e-9))) & (damping < _MOST_DAMPING)
-        change = np.where(better, np.where(level, 1e-4, 0.15), 6)
-        damping = np.maximum(damping * change, _LEAST_DAMPING)
-        if not going.all():
-            active, block, damping = active[going], block[:, going], damping[going]
-            scales = scales[:, going]
-    return projection.centered(ends, -1), rss
+        target = tangent.step(damping)
+        trial = projection.state(target, rows, slopes=True)
+        level = abs(trial.rss[0] - before) <= _LEVEL * before
+        if trial.rss[0] < before and not projection.turns_aliased(here, target).any():
+            here, state = target, trial
+            tangent = Tangent(projection, here, state, 0.7 * tangent.scales)
+            # A small gain may only mean that the damping hides a long, flat valley.
+            damping = max(damping * (1e-4 if level else 0.15), _LEAST_DAMPING)
+        elif level:
+            break
+        else:
+            damping = max(6 * damping, 0.1 * tangent.sizes[-1] ** 2)  # Less would change nothing.
+    return here, state
 
 
-@np.errstate(all="ignore")
-def _step(projection: Projection, here: Array, block: Array, damping: Array) -> tuple[Array, Array]:
-    """Each candidate's next point, and the fall in RSS that its slopes predict."""
-    count, candidates, rows = len(here), *block.shape[1:]
-    system = np.zeros((count + 1, candidates, rows + count))
-    system[..., :rows] = block
-    if projection.problem.bounds:
-        pull = np.einsum("mkn,kn->mk", block[:-1], block[-1])
-        system[:-1][np.where(pull < 0, here <= projection.low, here >= projection.high)] = 0
-    diagonal = np.arange(count)
-    system[diagonal, :, rows + diagonal] = np.sqrt(damping)
-    move, _ = eliminate(system)
-    gain = squares(system[-1, :, :rows] - block[-1])
-    return np.clip(here + move, projection.low, projection.high), gain
-
-
-def polish(projection: Projection, candidate: Array, rows: Rows) -> Work[Array]:
-    """The minimum next to a candidate, to the last digit that the data hold.
+def polish(projection: Projection, here: Array, state: State, rows: Rows) -> Work[Array]:
+    """The minimum next to a centered candidate, to the last digit that the data hold.
 
     The RSS stops changing when half the digits are right. So Gauss-Newton steps are taken for as
     long as they shrink, and the RSS only guards against a step that is plainly worse.
     """
-    here, undamped = projection.centered(candidate[:, None]), np.zeros(1)
-    state = projection.state(here, rows, slopes=True)
-    target, gain = _step(projection, here, state.block, undamped)
-    values = projection.values(candidate, state.linear[:, 0])
-    noise = 8 * projection.problem.rounding(values, rows)
+    if math.isinf(state.rss[0]):
+        return here
+    tangent = Tangent(projection, here, state)
     for _ in range(200):
-        if not gain[0] > 1e-25 * len(rows.target) * state.rss[0]:
+        if tangent.gain <= 1e-25 * len(rows.target) * state.rss[0]:
             break
         yield None
+        target = tangent.step()
         trial = projection.state(target, rows, slopes=True)
-        following, trial_gain = _step(projection, target, trial.block, undamped)
-        no_worse = math.sqrt(trial.rss[0]) <= math.sqrt(state.rss[0]) * (1 + 1e-8) + noise
-        if not (trial_gain[0] < gain[0] and no_worse):
+        if _is_worse(projection, here, state, trial, rows):
             break
-        here, state, target, gain = target, trial, following, trial_gain
-    return projection.centered(here, -1)[:, 0]
+        following = Tangent(projection, target, trial)
+        if following.gain >= tangent.gain:
+            break
+        here, state, tangent = target, trial, following
+    return here
+
+
+def _is_worse(projection: Projection, here: Array, state: State, trial: State, rows: Rows) -> bool:
+    rise = math.sqrt(trial.rss[0]) - math.sqrt(state.rss[0]) * (1 + 1e-8)
+    if rise <= 0 or math.isinf(rise):
+        return rise > 0
+    values = projection.values(projection.centered(here, -1)[:, 0], state.linear[:, 0])
+    return rise > 8 * projection.problem.rounding(values, rows)

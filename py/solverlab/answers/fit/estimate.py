@@ -62,7 +62,14 @@ def _solve_linear(problem: Problem) -> Work[Estimate]:
 
     powers = len(problem.columns) == 1 and all(map(doubled.is_arithmetic, walk(*parts)))
     matrix = yield from linear.condense(block, count, len(parts))
-    solution = linear.solve(matrix, _EXACT_POWERS if powers else _ROUNDED)
+    tolerance = _EXACT_POWERS if powers else _ROUNDED
+    solution = linear.solve(matrix, tolerance)
+    unbounded = dict(zip(problem.parameters, solution.coefficients.high.tolist(), strict=True))
+    if problem.outside_bounds(unbounded) and not solution.redundant.any():
+        from solverlab.answers.fit.bounded import solve_within
+
+        limits = problem.limits(problem.parameters)
+        solution = (yield from solve_within(matrix, tolerance, *limits)) or solution
     mix = Doubled(np.ones(len(parts)))
     mix[:-1] = -solution.coefficients
     misfit = np.empty(count)
@@ -73,7 +80,8 @@ def _solve_linear(problem: Problem) -> Work[Estimate]:
             misfit[index] = (block(index).transposed() * mix).sum().high
     found = solution.coefficients.high if np.isfinite(misfit).all() else mix.high[1:] * np.nan
     values = dict(zip(problem.parameters, found.tolist(), strict=True))
-    return Estimate(values, misfit, solution, exact=True)
+    at_bounds = tuple(p for p in problem.at_bounds(values) if values[p] != unbounded[p])
+    return Estimate(values, misfit, solution, exact=True, at_bounds=at_bounds)
 
 
 def _optimize(problem: Problem, widely: bool, seed: int) -> Work[tuple[Values, bool]]:
@@ -84,15 +92,18 @@ def _optimize(problem: Problem, widely: bool, seed: int) -> Work[tuple[Values, b
     from solverlab.answers.fit.search import search
 
     kept: list[str] = []  # Linear parameters that need their bounds cannot be eliminated.
+    values: Values = {}
     while True:
         projection = Projection(problem, kept)
         candidate, left_start = np.empty(0), False
         if projection.nonlinear:
-            found, left_start = yield from search(projection, widely=widely, seed=seed)
+            found, left_start = yield from search(projection, widely=widely, seed=seed, hint=values)
             if found is None:
                 return dict.fromkeys(problem.parameters, math.nan), False
-            ends, _ = yield from descend(projection, found[:, None], problem.rows, 100, 1e-13)
-            candidate = yield from polish(projection, ends[:, 0], problem.rows)
+            here, rows = projection.centered(found[:, None]), problem.rows
+            here, state = yield from descend(projection, here, rows, 100, damping=1e-9)
+            here = yield from polish(projection, here, state, rows)
+            candidate = projection.centered(here, -1)[:, 0]
             candidate = yield from usual_form(projection, candidate)
         state = projection.state(projection.centered(candidate[:, None]), problem.rows)
         values = projection.values(candidate, state.linear[:, 0])
@@ -121,11 +132,9 @@ def linearize(problem: Problem, values: Values) -> Work[Estimate]:
     """The residuals and the Gauss-Newton system at the given values."""
     yield None
     rows = problem.rows
-    at_bounds = tuple(p for p, limits in problem.bounds.items() if values[p] in limits)
+    at_bounds = problem.at_bounds(values)
     misfit = problem.misfit(values, rows)
     with np.errstate(all="ignore"):
         matrix = np.vstack([problem.slopes(values, rows.columns) * rows.weight, misfit])
     matrix[[problem.parameters.index(p) for p in at_bounds]] = 0
-    if len(misfit) > 1000 and np.isfinite(matrix).all():
-        matrix = np.asarray(np.linalg.qr(matrix.T, mode="r")).T
-    return Estimate(values, misfit, linear.solve(Doubled(matrix), _DERIVED), at_bounds=at_bounds)
+    return Estimate(values, misfit, linear.solve_rounded(matrix, _DERIVED), at_bounds=at_bounds)

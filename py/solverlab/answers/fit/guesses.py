@@ -14,8 +14,9 @@ from solverlab.answers.fit.projection import Projection
 from solverlab.answers.fit.structure import RESULT, isolate, uses
 from solverlab.answers.fit.survey import Survey
 from solverlab.floats import Array
-from solverlab.formula.numeric import array_function
-from solverlab.formula.tree import ZERO, E, Node, add, names
+from solverlab.formula.derivative import gradient
+from solverlab.formula.numeric import array_code
+from solverlab.formula.tree import ZERO, E, Node, add, mask_of, names
 
 _SIZE_KEEPING = {"neg", "abs", "relu", "max", "min"}
 
@@ -25,14 +26,16 @@ def guess(projection: Projection, survey: Survey, count: int, kept: Mapping[str,
     """Candidates (across) for the nonlinear parameters (down), all sharing the `kept` values."""
     draw = _Draw(projection, survey, count, kept)
     *bases, rest = projection.parts
-    for basis in sorted(bases, key=lambda tree: -len(names(tree))):
+    for basis in filter(draw.is_open, sorted(bases, key=lambda tree: -tree.mask.bit_count())):
         draw.move_probes()
         draw.size(basis, None)
-    draw.move_probes()
-    heights = np.abs(survey.rows.target)
-    draw.size(rest, heights.max() * draw.dice.scales(count, 0.1, 2))
-    found = np.array([draw.known.get(p, draw.plain()) for p in projection.nonlinear])
-    return _within_bounds(found, projection, survey)
+    if draw.is_open(rest):
+        draw.move_probes()
+        draw.size(rest, np.abs(survey.rows.target).max() * draw.dice.scales(count, 0.1, 2))
+    found = np.array(
+        [draw.plain() if p in draw.open else draw.known[p] for p in projection.nonlinear]
+    )
+    return _within_bounds(found, projection, survey) if projection.problem.bounds else found
 
 
 def _within_bounds(found: Array, projection: Projection, survey: Survey) -> Array:
@@ -52,11 +55,19 @@ class _Draw:
         self, projection: Projection, survey: Survey, count: int, kept: Mapping[str, float]
     ) -> None:
         self.survey, self.dice, self.count = survey, survey.dice, count
-        self.columns = survey.names
+        self.columns = mask_of(survey.names)
         self.open = set(projection.nonlinear) - set(kept)
         self.known: dict[str, Array] = {p: np.full(count, value) for p, value in kept.items()}
         pairs = zip(projection.waves, projection.fastest, strict=True)
         self.waves = {wave.angle: (wave, most) for wave, most in pairs if wave.speed is not ZERO}
+
+    def is_open(self, node: Node) -> bool:
+        """Whether the node holds a parameter that has no value yet."""
+        return bool(node.mask & mask_of(self.open))
+
+    def varies(self, node: Node) -> bool:
+        """Whether the node holds a column."""
+        return bool(node.mask & self.columns)
 
     def move_probes(self) -> None:
         """Choose new probe points, so that the next term finds a feature of its own."""
@@ -71,9 +82,13 @@ class _Draw:
 
     def value(self, node: Node) -> Array:
         """The node at the two probe points of each candidate."""
-        used = names(node)
-        found = array_function(node, used)(*(self.known[name] for name in used))
-        return np.broadcast_to(found, (2, self.count))
+        values = np.empty((2, self.count))
+        if node.op == "name":
+            values[:] = self.known[node.name]
+        else:
+            used = names(node)
+            values[:] = array_code(node, used)(*(self.known[name] for name in used))
+        return values
 
     def measure(self, values: Array, change: bool) -> Array:
         measured: Array = np.abs(values[1] - values[0] if change else values[1])
@@ -84,6 +99,9 @@ class _Draw:
         *others, last = uses(node, self.open)
         self.known.update({p: self.plain() for p in others})
         self.open -= {*others, last}
+        if node.op == "name":
+            self.known[last] = np.where(np.isfinite(target), target, 1.0)
+            return
         self.known[last] = self.plain()
         if (inverse := isolate(node, last)) is not None:
             for signed in (-target, target):  # A square can take only one of the two.
@@ -93,9 +111,9 @@ class _Draw:
 
     def size(self, node: Node, want: Array | None, *, change: bool = False) -> None:
         """Set the node's open parameters so that its size, or else its change, is about `want`."""
-        if not uses(node, self.open):
+        if not self.is_open(node):
             return
-        if not uses(node, self.columns):
+        if not self.varies(node):
             self.aim(node, self.plain() if want is None else want * self.dice.signs(self.count))
         elif node.op == "add":
             self.balance(node, want, change)
@@ -113,7 +131,7 @@ class _Draw:
 
     def among(self, args: tuple[Node, ...], want: Array | None, change: bool) -> None:
         """Make the arguments of a minimum or maximum meet somewhere."""
-        first, *others = sorted(args, key=lambda arg: not uses(arg, self.columns))
+        first, *others = sorted(args, key=lambda arg: not self.varies(arg))
         self.size(first, want, change=change)
         for other in others:
             self.size(other, np.abs(self.value(first)[0]))
@@ -129,17 +147,26 @@ class _Draw:
             self.size(node, self.dice.scales(self.count, 0.1, 100))
         elif function == "exp" and want is not None and node.op == "add":
             self.balance(node, self.dice.scales(self.count, 0.2, 5), True, np.log(want))
+        elif function == "exp" and want is not None and np.abs(np.log(want)).min() > 10:
+            self.size(node, np.abs(np.log(want)))  # Nothing else can make up such a size.
+        elif self.only_slides(node):
+            self.aim(node, self.dice.between(self.count, -3, 3))
         else:
             self.size(node, self.dice.scales(self.count, 0.2, 5), change=True)
 
+    def only_slides(self, node: Node) -> bool:
+        """Whether the node's steepness is settled, as that of k (x - x0) is once k is fixed."""
+        slopes = gradient(node, self.survey.names)
+        return self.varies(node) and self.is_open(node) and not any(map(self.is_open, slopes))
+
     def power(self, base: Node, exponent: Node, want: Array | None) -> None:
-        if not uses(exponent, self.columns):
+        if not self.varies(exponent):
             self.size(exponent, None)
             self.size(base, None if want is None else want ** (1 / self.value(exponent)[0]))
             return
-        if uses(base, self.open) and not uses(base, self.columns):
+        if self.is_open(base) and not self.varies(base):
             self.size(exponent, None)
-            if uses(base, self.open):  # Unless the exponent shared them all.
+            if self.is_open(base):  # Unless the exponent shared them all.
                 self.aim(base, np.exp(self.plain() / self.measure(self.value(exponent), True)))
         self.size(base, None)
         self.argument("exp", exponent, want if base is E else None)
@@ -149,39 +176,39 @@ class _Draw:
         factors = sorted(_factors(node), key=lambda pair: self.lateness(pair[0]))
         for index, (factor, sign) in enumerate(factors):
             others = factors[:index] + factors[index + 1 :]
-            if want is None or any(uses(other, self.open) for other, _ in others):
+            if want is None or any(self.is_open(other) for other, _ in others):
                 self.size(factor, None)
-            elif uses(factor, self.open):
+            elif self.is_open(factor):
                 rest = np.prod([self.value(other) ** power for other, power in others], axis=0)
-                varies = bool(uses(factor, self.columns))
-                lacking = want / self.measure(rest, change and not varies)
-                self.size(factor, lacking**sign, change=change and varies and sign > 0)
+                varying = self.varies(factor)
+                lacking = want / self.measure(rest, change and not varying)
+                self.size(factor, lacking**sign, change=change and varying and sign > 0)
 
     def lateness(self, factor: Node) -> int:
-        if not uses(factor, self.columns):
+        if not self.varies(factor):
             return 2
         if factor.op == "pow":
-            return int(not uses(factor.args[1], self.columns))
+            return int(not self.varies(factor.args[1]))
         return int(factor.op in {"add", "sqrt"})
 
     def balance(
         self, node: Node, want: Array | None, change: bool, level: Array | float = 0.0
     ) -> None:
         """Make the terms of a sum rival each other, and place its constant term."""
-        varying = [term for term in node.args if uses(term, self.columns)]
-        for term in sorted(varying, key=lambda term: bool(uses(term, self.open))):
-            if not uses(term, self.open):
+        varying = [term for term in node.args if self.varies(term)]
+        for term in sorted(varying, key=self.is_open):
+            if not self.is_open(term):
                 continue
-            settled = [t for t in (varying if change else node.args) if not uses(t, self.open)]
+            settled = [t for t in (varying if change else node.args) if not self.is_open(t)]
             size = self.dice.scales(self.count, 0.1, 10) if want is None else want
             if settled:
                 rival = self.measure(self.value(add(*settled)), change)
                 rival = rival * self.dice.scales(self.count, 0.1, 10)
                 size = rival if want is None else self.chance(0.5, rival, want)
             self.size(term, size, change=change)
-        if uses(node, self.open):
-            constant = add(*(term for term in node.args if uses(term, self.open)))
-            rest = self.value(add(*(term for term in node.args if not uses(term, self.open))))
+        if self.is_open(node):
+            constant = add(*(term for term in node.args if self.is_open(term)))
+            rest = self.value(add(*(term for term in node.args if not self.is_open(term))))
             self.aim(constant, self.offset(rest, change, level))
 
     def offset(self, rest: Array, change: bool, level: Array | float) -> Array:

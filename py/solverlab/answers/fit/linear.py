@@ -15,6 +15,7 @@ from solverlab.floats import Array
 from solverlab.work import Work
 
 _BLOCK_NUMBERS = 24_000  # A block this size stays in the processor's cache.
+_WELL_APART = 1e-7  # The share of each column that the earlier ones must leave.
 
 
 class Solution(NamedTuple):
@@ -33,7 +34,7 @@ def lengths(matrix: Array) -> Array:
     """The Euclidean length of each row, with no overflow."""
     largest = np.abs(matrix).max(axis=-1, keepdims=True, initial=0)
     scaled = matrix / np.where(largest > 0, largest, 1)
-    result: Array = largest[..., 0] * np.sqrt(np.einsum("...n,...n->...", scaled, scaled))
+    result: Array = largest[..., 0] * np.sqrt(np.vecdot(scaled, scaled))
     return result
 
 
@@ -74,6 +75,22 @@ def condense(block: Callable[[slice], Doubled], rows: int, size: int) -> Work[Do
             done, more = triangle(matrix), block(index)
         matrix = Doubled(np.hstack([done.high, more.high]), np.hstack([done.low, more.low]))
     return matrix
+
+
+@np.errstate(all="ignore")
+def solve_rounded(matrix: Array, tolerance: float) -> Solution:
+    """`solve` for a matrix of floats, which needs no more digits unless it is near singular."""
+    size, norms = len(matrix) - 1, lengths(matrix)
+    if not (0 < size < matrix.shape[1] and np.isfinite(norms).all()):
+        return solve(Doubled(matrix), tolerance)
+    units = np.where(norms > 0, norms, 1)
+    factor = np.asarray(np.linalg.qr(matrix.T / units, mode="r"))
+    if not np.abs(factor.diagonal()[:size]).min() > _WELL_APART:
+        return solve(Doubled((factor * units).T), tolerance)
+    root = np.linalg.inv(factor[:size, :size]) / units[:size, None]
+    reached, none = factor[:size, size] * units[size], np.zeros(size, dtype=bool)
+    explained = float(lengths(reached))
+    return Solution(Doubled(root @ reached), Doubled(root), none, none, norms[:size], explained)
 
 
 @np.errstate(all="ignore")

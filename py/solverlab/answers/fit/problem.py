@@ -1,7 +1,7 @@
 """The least-squares problem: a model, its free parameters and the rows to match."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
@@ -13,7 +13,7 @@ from solverlab.answers.fit.models import origin_for
 from solverlab.answers.fit.structure import with_values
 from solverlab.floats import EPSILON, Array
 from solverlab.formula.derivative import gradient
-from solverlab.formula.numeric import array_function
+from solverlab.formula.numeric import array_code
 from solverlab.formula.tree import Node
 
 Values: TypeAlias = dict[str, float]
@@ -72,13 +72,22 @@ class Problem:
             start={p: value for p, value in self.start.items() if p not in held},
         )
 
+    def limits(self, parameters: Sequence[str]) -> Array:
+        """The lower bounds of some parameters, above their upper ones."""
+        pairs = [self.bounds.get(p, (-math.inf, math.inf)) for p in parameters]
+        return np.array(pairs).reshape(-1, 2).T
+
+    def at_bounds(self, values: Values) -> tuple[str, ...]:
+        """The parameters whose values lie on a bound."""
+        return tuple(p for p, limits in self.bounds.items() if values[p] in limits)
+
     def outside_bounds(self, values: Values) -> list[str]:
         """The parameters whose values break their bounds."""
         return [p for p, (low, high) in self.bounds.items() if values[p] < low or values[p] > high]
 
     def curve(self, values: Values, columns: Sequence[Array]) -> Array:
         """The model's value at each row."""
-        curve: Array = self._evaluate([self.model], values, columns)[0]
+        curve: Array = self._evaluate((self.model,), values, columns)[0]
         return curve
 
     def slopes(self, values: Values, columns: Sequence[Array]) -> Array:
@@ -99,17 +108,17 @@ class Problem:
         reach = sizes @ lengths(self.slopes(values, rows.columns) * rows.weight)
         return EPSILON * float(reach + lengths(rows.target * rows.weight))
 
-    def _evaluate(self, trees: Sequence[Node], values: Values, columns: Sequence[Array]) -> Array:
-        function = array_function(tuple(trees), self.columns + self.parameters)
-        found = function(*columns, *(values[p] for p in self.parameters)) if trees else ()
-        return stacked(found, len(trees), np.shape(columns[0]))
+    @np.errstate(all="ignore")
+    def _evaluate(self, trees: tuple[Node, ...], values: Values, columns: Sequence[Array]) -> Array:
+        given = [np.asarray(v, dtype=float) for v in (*columns, *map(values.get, self.parameters))]
+        return stacked(array_code(trees, self.columns + self.parameters)(*given), given[0].shape)
 
 
-def stacked(arrays: Iterable[Any], count: int, shape: tuple[int, ...]) -> Array:
-    """One array of several, each broadcast to the shape."""
-    block = np.empty((count, *shape))
+def stacked(arrays: Sequence[Any], shape: tuple[int, ...], weight: Array | float = 1.0) -> Array:
+    """One array of several, each times the weight and broadcast to the shape."""
+    block = np.empty((len(arrays), *shape))
     for index, array in enumerate(arrays):
-        block[index] = array
+        np.multiply(array, weight, out=block[index, ...])
     return block
 
 

@@ -5,26 +5,24 @@ has fewer dimensions and no need to know the data's height. Candidates run along
 the last, and rows along the last.
 """
 
-import math
 from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from solverlab.answers.fit import structure
 from solverlab.answers.fit.problem import Problem, Rows, Values, flatten_undefined, stacked
-from solverlab.floats import Array
+from solverlab.floats import Array, Mask
 from solverlab.formula.derivative import gradient
-from solverlab.formula.numeric import array_function
+from solverlab.formula.numeric import array_code
 from solverlab.formula.tree import Node, add, name, names, neg, number, sub, substitute, walk
 
-_DEPENDENT = 1e-11  # A column with less of its length left is taken for rounding noise.
+DEPENDENT = 1e-11  # A column with less of its length left is taken for rounding noise.
 
 
 def squares(rows: Array) -> Array:
     """The sum of squares along the last axis."""
-    total: Array = np.einsum("...n,...n->...", rows, rows)
+    total: Array = np.vecdot(rows, rows)
     return total
 
 
@@ -34,24 +32,25 @@ def eliminate(block: Array) -> tuple[Array, Array]:
     Returns the coefficients and one over each squared length. The block is left holding
     orthogonal columns, and last the residuals.
     """
-    count = len(block) - 1
-    scales = np.abs(block[:count]).max(axis=-1) + 1e-300
-    block[:count] /= scales[..., None]
-    least = _DEPENDENT**2 * squares(block[:count])
-    shares = np.zeros((count, *block.shape[:2]))
-    inverses = np.empty_like(scales)
+    count, lengths, scales = len(block) - 1, squares(block[:-1]), None
+    if lengths.size and not 1e-200 < lengths.min() <= lengths.max() < 1e200:
+        scales = np.vecdot(np.abs(block[:-1]), np.full(block.shape[-1], 1e-3)) + 1e-300
+        block[:-1] /= scales[..., None]
+        lengths = squares(block[:-1])
+    shares, inverses = np.empty((count, *block.shape[:2])), 1 / (lengths + 1e-300)
     for j in range(count):
-        length = squares(block[j])
-        inverses[j] = np.where(length > least[j], 1 / length, 0)
+        if j:
+            left = squares(block[j])
+            inverses[j] = np.where(left > DEPENDENT**2 * lengths[j], 1 / left, 0)
         shares[j, j + 1 :] = _remove(block[j + 1 :], block[j], inverses[j])
     coefficients = shares[:, count]
     for j in range(count - 1, 0, -1):
         coefficients[:j] -= shares[:j, j] * coefficients[j]
-    return coefficients / scales, inverses
+    return coefficients if scales is None else coefficients / scales, inverses
 
 
 def _remove(block: Array, column: Array, inverse: Array) -> Array:
-    shares: Array = np.einsum("mkn,kn->mk", block, column) * inverse
+    shares: Array = np.vecdot(block, column) * inverse
     block -= shares[..., None] * column
     return shares
 
@@ -73,26 +72,26 @@ class Projection:
         self.linear = structure.linear_parameters(
             model, [p for p in problem.parameters if p not in keep]
         )
-        self.nonlinear = tuple(structure.uses(model, set(problem.parameters) - set(self.linear)))
+        others = [p for p in problem.parameters if p not in self.linear]
+        self.nonlinear = tuple(dict.fromkeys(structure.uses(model, others) + others))
         self.parts = structure.linear_parts(model, self.linear)
         self.groups = structure.groups(self.parts, self.nonlinear)
         self.waves = structure.waves(model, columns, self.nonlinear)
         self.fastest = [fastest_speed(wave, problem) for wave in self.waves]
-        bounds = [problem.bounds.get(p, (-math.inf, math.inf)) for p in self.nonlinear]
-        self.low, self.high = np.reshape(bounds, (-1, 2)).T[..., None]
+        self.low, self.high = problem.limits(self.nonlinear)[..., None]
 
         shifts = _shifts(problem, self.nonlinear)
         centered = substitute(model, {p: sub(name(p), shift) for p, shift in shifts.items()})
         inputs = columns + self.nonlinear
         self._shifts = tuple(shifts.get(p, number(0)) for p in self.nonlinear) if shifts else ()
-        self._parts = array_function(structure.linear_parts(centered, self.linear), inputs)
+        self._parts = array_code(structure.linear_parts(centered, self.linear), inputs)
         slopes = gradient(centered, self.nonlinear) if self.nonlinear else ()
-        self._slopes = array_function(slopes, inputs + self.linear)
+        self._slopes = array_code(slopes, inputs + self.linear)
 
+    @np.errstate(all="ignore")
     def evaluate(self, trees: tuple[Node, ...], candidates: Array) -> Array:
         """The values of trees that hold only nonlinear parameters."""
-        found = array_function(trees, self.nonlinear)(*candidates) if trees else ()
-        return stacked(found, len(trees), candidates.shape[1:])
+        return stacked(array_code(trees, self.nonlinear)(*candidates), candidates.shape[1:])
 
     def centered(self, candidates: Array, sign: int = 1) -> Array:
         """Candidates as `state` takes them; a sign of -1 turns them back."""
@@ -101,32 +100,44 @@ class Projection:
         with np.errstate(all="ignore"):
             return candidates + sign * self.evaluate(self._shifts, candidates)
 
-    def aliased(self, candidates: Array) -> NDArray[np.bool_]:
-        """Which candidates have a wave too fast for the data's spacing to show."""
-        speeds = np.abs(self.evaluate(tuple(wave.speed for wave in self.waves), candidates))
-        return np.asarray((speeds > np.reshape(self.fastest, (-1, 1))).any(axis=0))
+    def clip(self, candidates: Array) -> Array:
+        """The nearest candidates within the bounds."""
+        return candidates.clip(self.low, self.high) if self.problem.bounds else candidates
+
+    def blocked(self, candidates: Array, pulls: Array) -> Mask:
+        """Which parameters lie on a bound and are pulled beyond it."""
+        blocked: Mask = np.where(pulls < 0, candidates <= self.low, candidates >= self.high)
+        return blocked
+
+    def turns_aliased(self, before: Array, after: Array) -> Mask:
+        """Which candidates have come to have a wave too fast for the data's spacing to show."""
+        if not self.waves:
+            return np.zeros(before.shape[1], dtype=bool)
+        speeds = self.evaluate(tuple(wave.speed for wave in self.waves), np.hstack([before, after]))
+        was, is_now = (self.fastest < np.abs(speeds).T).any(axis=1).reshape(2, -1)
+        return np.asarray(is_now & ~was)
 
     @np.errstate(all="ignore")
     def state(self, centered: Array, rows: Rows, *, slopes: bool = False) -> State:
         """The best fit for each centered candidate, with an infinite RSS where there is none."""
         inputs = (*rows.columns, *centered[..., None])
         shape = (centered.shape[1], len(rows.target))
-        block = stacked(self._parts(*inputs), len(self.parts), shape)
-        np.subtract(rows.target, block[-1], out=block[-1])
-        block *= rows.weight
+        *bases, rest = self._parts(*inputs)
+        block = stacked((*bases, rows.target - rest), shape, rows.weight)
         linear, inverses = eliminate(block)
-        rss = squares(block[-1])
-        rss[~np.isfinite(rss + 0 * linear.sum(axis=0))] = np.inf
+        rss = np.fmin(squares(block[-1]) + 0 * np.add.reduce(linear), np.inf)  # Also for nan.
         if not slopes:
             return State(linear, rss, block[-1:])
-        found = self._slopes(*inputs, *linear[..., None])
-        result = stacked((*found, block[-1]), len(centered) + 1, shape)
-        jacobian = flatten_undefined(result[:-1])
-        jacobian *= rows.weight
+        result = stacked((*self._slopes(*inputs, *linear[..., None]), 0.0), shape, rows.weight)
+        result[-1] = block[-1]
+        jacobian = result[:-1]
         before = squares(jacobian)
+        if not before.max(initial=0) < np.inf:
+            before = squares(flatten_undefined(jacobian))
+            jacobian[np.isinf(before)] = 0
         for column, inverse in zip(block, inverses, strict=False):  # Kaufman's (1975) Jacobian.
             _remove(jacobian, column, inverse)
-        jacobian[squares(jacobian) < _DEPENDENT**2 * before] = 0
+        jacobian[~(squares(jacobian) >= DEPENDENT**2 * before)] = 0
         return State(linear, rss, result)
 
     def values(self, candidate: Array, linear: Array) -> Values:

@@ -1,24 +1,30 @@
 """The search for the best nonlinear parameters, from no starting guess.
 
 Each round scores many guesses on a few rows, and lets ever fewer of them descend on ever more
-rows. Rounds alternate between fresh guesses and the best fit with one feature guessed anew.
+rows. Rounds alternate between fresh guesses and the best fit with a feature or two guessed anew.
 """
 
 from collections.abc import Mapping
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from solverlab.answers.dice import Dice
+from solverlab.answers.fit.comb import best_tooth
 from solverlab.answers.fit.descent import descend
 from solverlab.answers.fit.guesses import guess
-from solverlab.answers.fit.problem import Rows
+from solverlab.answers.fit.linear import lengths
+from solverlab.answers.fit.problem import Rows, Values
 from solverlab.answers.fit.projection import Projection, squares
+from solverlab.answers.fit.race import race
 from solverlab.answers.fit.survey import Survey
 from solverlab.floats import Array
 from solverlab.work import Work
 
-_JUDGING_ROWS = 8000
+_MIDDLING_ROWS, _JUDGING_ROWS = 600, 8000
+_GUESSES, _RUNNERS = 200, 12  # In a round, for each of up to four parameters.
+_MOST_PAIRS = 10
 _BATCH = 256
 _MOST_ROUNDS = 20
 
@@ -38,41 +44,53 @@ class Found(NamedTuple):
     left_start: bool  # Whether the user's start led to a worse fit.
 
 
-def search(projection: Projection, *, widely: bool, seed: int) -> Work[Found]:
-    """The best nonlinear parameters that the start leads to or, if `widely`, any guess."""
+def search(projection: Projection, *, widely: bool, seed: int, hint: Values) -> Work[Found]:
+    """The best nonlinear parameters from the start, the hint and, if `widely`, guesses."""
     survey = Survey(projection.problem, Dice(seed))
     rows = survey.sample(_JUDGING_ROWS)
     start = {p: v for p, v in projection.problem.start.items() if p in projection.nonlinear}
     best = Best(np.empty(0), np.inf, 0)
     if len(start) == len(projection.nonlinear):
-        given = np.array([[start[p]] for p in projection.nonlinear])
-        ends, rss = yield from descend(projection, given, rows, 1000, 1e-13)
-        best = Best(ends[:, 0], float(rss[0]), 1)
+        best = yield from _follow(projection, start, rows)
     elif start:
-        best = yield from _round(projection, survey, rows, [start])
+        best = yield from _round(projection, survey, rows, [start], np.inf)
     started = best
+    if hint:
+        best = _better(best, (yield from _follow(projection, hint, rows)))
     if widely or not start:
         best = yield from _rounds(projection, survey, rows, best)
+        if np.isfinite(best.rss):
+            best = Best(*(yield from best_tooth(projection, best.candidate, best.rss, rows)), 1)
     found = best.candidate if np.isfinite(best.rss) else None
     return Found(found, bool(start) and best.candidate is not started.candidate)
+
+
+def _follow(projection: Projection, values: Mapping[str, float], rows: Rows) -> Work[Best]:
+    given = projection.clip(np.array([[values[p]] for p in projection.nonlinear]))
+    end, state = yield from descend(projection, projection.centered(given), rows, 1000)
+    return Best(projection.centered(end, -1)[:, 0], float(state.rss[0]), 1)
+
+
+def _better(old: Best, new: Best, noise: float = 0.0) -> Best:
+    return new if new.rss < old.rss * (1 - 1e-7) - noise else old
 
 
 def _rounds(projection: Projection, survey: Survey, rows: Rows, best: Best) -> Work[Best]:
     names = projection.nonlinear
     features = [group for group in projection.groups if len(group) < len(names)]
-    exact = 1e-26 * float(squares(rows.target * rows.weight))
+    exact = 1e-26 * float(lengths(rows.target * rows.weight)) ** 2
     idle, misfit = 0, None
     for _ in range(_MOST_ROUNDS):
         kept: list[Mapping[str, float]] = [{}]
         if repairing := bool(features and misfit is not None and idle % 2 == 0):
             values = dict(zip(names, best.candidate, strict=True))
-            kept = [{p: values[p] for p in names if p not in group} for group in features]
+            anew = _pairs(features, survey.dice) if idle and len(features) > 2 else features
+            kept = [{p: values[p] for p in names if p not in group} for group in anew]
         survey.study(misfit if repairing else None)
-        found = yield from _round(projection, survey, rows, kept)
-        if found.rss < best.rss * (1 - 1e-7) - exact:
-            best, idle = found, 0
-        else:
-            idle += 1
+        found = yield from _round(projection, survey, rows, kept, best.rss)
+        # Creeping along a valley is no reason to go on searching.
+        idle = 0 if found.rss < best.rss * 0.999 - exact else idle + 1
+        best = _better(best, found, exact)
         if np.isfinite(best.rss):
             centered = projection.centered(best.candidate[:, None])
             misfit = projection.state(centered, survey.rows).block[-1, 0]
@@ -81,23 +99,35 @@ def _rounds(projection: Projection, survey: Survey, rows: Rows, best: Best) -> W
     return best
 
 
+def _pairs(features: list[tuple[str, ...]], dice: Dice) -> list[tuple[str, ...]]:
+    """Some pairs of features. Two that cancel each other can only be moved together."""
+    pairs = [one + other for one, other in combinations(features, 2)]
+    return [pairs[index] for index in np.argsort(dice.uniform(len(pairs)))[:_MOST_PAIRS]]
+
+
 def _patience(projection: Projection, best: Best, misfit: Array) -> int:
     """How many rounds in a row must find nothing better before the search ends."""
     count = len(projection.nonlinear)
     with np.errstate(all="ignore"):
         # Residuals that run in streaks hint at a feature that the fit has missed.
-        streaky = misfit[1:] @ misfit[:-1] / squares(misfit) > 1 / np.sqrt(len(misfit))
+        streaky = bool(misfit[1:] @ misfit[:-1] / squares(misfit) > 1 / np.sqrt(len(misfit)))
+    if best.arrivals >= 5 * count and len(projection.groups) == 1 and not projection.waves:
+        return (streaky and count > 1) + (count > 2)  # There is no other feature to miss.
     easy = count <= 2 and best.arrivals >= 3 and not projection.waves
     return (0 if easy else 1 + count // 4) + (min(count, 3) if streaky else 0)
 
 
 def _round(
-    projection: Projection, survey: Survey, rows: Rows, kept: list[Mapping[str, float]]
+    projection: Projection,
+    survey: Survey,
+    rows: Rows,
+    kept: list[Mapping[str, float]],
+    record: float,
 ) -> Work[Best]:
     """The winner among new guesses, shared out between the given sets of kept values."""
-    count = len(projection.nonlinear)
+    effort = min(len(projection.nonlinear), 4)
     few = max(64, 10 * len(projection.problem.parameters))
-    guesses, runners = min(400 * count, 1600) // len(kept), min(12 * count, 48) // len(kept) + 1
+    guesses, runners = _GUESSES * effort // len(kept), _RUNNERS * effort // len(kept) + 1
     field = []
     for values in kept:
         candidates = guess(projection, survey, guesses, values)
@@ -106,12 +136,12 @@ def _round(
         ranks = np.arange(runners)
         ranks += ((ranks / runners) ** 3 * guesses / 6).astype(int)
         field.append(candidates[:, np.argsort(scores)[ranks]])
-    ends, rss = yield from descend(projection, np.hstack(field), survey.sample(2 * few), 12, 1e-4)
-    arrivals = int((rss <= rss.min() * 1.001).sum())
-    middling = rows if len(survey.rows.target) <= 600 else survey.sample(600)
-    ends, rss = yield from descend(projection, _leaders(ends, rss, 5), middling, 50, 1e-9)
-    if middling is not rows:
-        ends, rss = yield from descend(projection, _leaders(ends, rss, 2), rows, 20, 1e-9)
+    ends, rss = yield from race(projection, np.hstack(field), survey.sample(2 * few), 12, 1e-4)
+    arrivals, ends = int((rss <= rss.min() * 1.001).sum()), _leaders(ends, rss, 5)
+    if len(survey.rows.target) > _MIDDLING_ROWS:
+        ends, rss = yield from race(projection, ends, survey.sample(_MIDDLING_ROWS), 50, 1e-8)
+        ends = _leaders(ends, rss, 2)
+    ends, rss = yield from race(projection, ends, rows, 50, 1e-8, record, first_damping=1e-3)
     return Best(ends[:, rss.argmin()], float(rss.min()), arrivals)
 
 

@@ -10,8 +10,10 @@ from solverlab.formula.tree import (
     Node,
     add,
     call,
+    depends,
     div,
     fold,
+    mask_of,
     mul,
     name,
     names,
@@ -31,14 +33,17 @@ _INVERSES = {"exp": "ln", "ln": "exp", "sinh": "asinh", "tanh": "atanh", "atan":
 
 def uses(tree: Node, among: Collection[str]) -> list[str]:
     """Those of the names that the tree holds, in order of appearance."""
-    return [node.name for node in walk(tree) if node.op == "name" and node.name in among]
+    wanted = mask_of(among)
+    if not tree.mask & wanted:
+        return []
+    return [node.name for node in walk(tree, within=wanted) if node.op == "name"]
 
 
 def is_linear(tree: Node, unknowns: Collection[str]) -> bool:
     """Whether the tree is a sum of the unknowns, each times something free of them, plus a rest."""
     degree: dict[Node, int] = {}
-    for node in walk(tree):
-        args = [degree[arg] for arg in node.args]
+    for node in walk(tree, within=mask_of(unknowns) or 1):
+        args = [degree.get(arg, 0) for arg in node.args]
         if not any(args):
             degree[node] = int(node.op == "name" and node.name in unknowns)
         elif node.op in {"add", "neg"}:
@@ -47,7 +52,7 @@ def is_linear(tree: Node, unknowns: Collection[str]) -> bool:
             degree[node] = sum(args)
         else:
             degree[node] = 2
-    return degree[tree] < 2
+    return degree.get(tree, 0) < 2
 
 
 def linear_parameters(tree: Node, parameters: Sequence[str]) -> tuple[str, ...]:
@@ -84,7 +89,7 @@ def isolate(tree: Node, unknown: str) -> Node | None:
     """The unknown in terms of `RESULT`, the tree's value, if undoing each operation frees it."""
     result: Node | None = name(RESULT)
     while tree.args and result is not None:
-        holders = [index for index, arg in enumerate(tree.args) if unknown in names(arg)]
+        holders = [index for index, arg in enumerate(tree.args) if depends(arg, unknown)]
         if len(holders) != 1:
             return None
         tree, result = tree.args[holders[0]], _undo(tree, holders[0], result)

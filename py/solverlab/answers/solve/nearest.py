@@ -1,22 +1,56 @@
 """The float nearest the one root in a bracket: found in floats, and settled in decimals."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from decimal import Decimal, localcontext
 
+import numpy as np
+
 from solverlab.answers.solve.findings import Stretch
-from solverlab.answers.solve.precise import Precise
+from solverlab.answers.solve.precise import Precise, precise
+from solverlab.answers.solve.search import Bracket, Curve
+from solverlab.formula.numeric import scalar_function
+
+_FEW, _BATCH = 4, 200
 
 
-def nearest(rough: Callable[[float], float], f: Precise, bracket: Stretch, slope: Stretch) -> float:
-    """The root of f, which is `rough` in floats, given sure bounds on its slope in the bracket.
+def nearest_floats(curve: Curve, brackets: list[Bracket]) -> Iterator[float]:
+    """The root in each bracket."""
+    for first in range(0, len(brackets), _BATCH):
+        batch = brackets[first : first + _BATCH]
+        f, rough = precise(curve.tree), scalar_function(curve.tree, [curve.unknown])
+        estimates = [_estimate(rough, bracket.around) for bracket in batch]
+        narrow = _narrowed(curve, batch, estimates) if len(batch) > _FEW else batch
+        for x, tight, wide in zip(estimates, narrow, batch, strict=True):
+            root = _settle(f, x, *tight)
+            if root is None:
+                crossing = f.crossing(wide.around)
+                root = x if crossing is None else float(crossing)
+            yield root
+
+
+def _narrowed(curve: Curve, brackets: list[Bracket], estimates: list[float]) -> list[Bracket]:
+    """Boxes close around the estimates. Their tighter slopes save steps in decimals."""
+    boxes = np.array([bracket.around for bracket in brackets]).T
+    reach = 1e-6 * (boxes[1] - boxes[0]) + 1e-13 * np.abs(estimates)
+    boxes = np.array([estimates - reach, estimates + reach]).clip(*boxes)
+    _, slope = curve.enclose(boxes)
+    slopes = np.array([slope.low, slope.high]).clip(*np.array([b.slope for b in brackets]).T)
+    return [
+        Bracket(Stretch(*box), Stretch(*bounds))
+        for box, bounds in zip(boxes.T.tolist(), slopes.T.tolist(), strict=True)
+    ]
+
+
+def _settle(f: Precise, estimate: float, bracket: Stretch, slope: Stretch) -> float | None:
+    """The root, given sure bounds on the slope in a bracket, if a few steps settle it there.
 
     The root is a height over some such slope away. So the answer is known once the gentlest and
     the steepest slope lead to the same float, and until then the secant method lowers the height.
     """
     with localcontext(f.context):
         low, high = map(Decimal, slope)
-        x, tilt = Decimal(_estimate(rough, bracket)), (low + high) / 2
+        x, tilt = Decimal(estimate), (low + high) / 2
         height = f.at(x, snap=False).number
         for _ in range(8):
             root = float(x - height / low)
@@ -29,8 +63,7 @@ def nearest(rough: Callable[[float], float], f: Precise, bracket: Stretch, slope
             if height.is_nan():
                 break
             tilt = min(max((before - height) / step, low), high)
-    crossing = f.crossing(bracket)
-    return _estimate(rough, bracket) if crossing is None else float(crossing)
+    return None
 
 
 def _estimate(f: Callable[[float], float], bracket: Stretch) -> float:

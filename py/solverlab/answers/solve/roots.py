@@ -7,12 +7,11 @@ import numpy as np
 from solverlab.answers.solve.doubts import FEW, gathered, multiple_root_at_zero, resolve
 from solverlab.answers.solve.factors import factors
 from solverlab.answers.solve.findings import Findings, Root, Stretch, merged, neighbors
-from solverlab.answers.solve.nearest import nearest
+from solverlab.answers.solve.nearest import nearest_floats
 from solverlab.answers.solve.polynomial import as_polynomial, polynomial_roots
 from solverlab.answers.solve.precise import Precise, precise
 from solverlab.answers.solve.search import Budget, Curve, isolate
 from solverlab.formula.interval import interval_function
-from solverlab.formula.numeric import scalar_function
 from solverlab.formula.tree import ZERO, Node, name, replace
 from solverlab.work import Work
 
@@ -74,8 +73,7 @@ def _zeros(
         found.include(Findings(undecided=unreached, exhausted=bool(unreached)))
     if at_zero:
         found.roots.append(at_zero._replace(within=Stretch(0.0, 0.0)))
-    for around, slope in brackets:
-        x = nearest(scalar_function(factor, [unknown]), precise(factor), around, slope)
+    for x in nearest_floats(curve, brackets):
         found.roots.append(Root(x, neighbors(x), factor))
         yield None
     return found
