@@ -8,8 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
+from solverlab.figures.lettering import font_for
 from solverlab.figures.marks import draw_marks
-from solverlab.figures.paper import Paper, font
+from solverlab.figures.paper import Paper
 from solverlab.figures.sheet import Entry, Sheet
 from solverlab.figures.theme import PIXELS_PER_INCH, POINTS_PER_PIXEL, Theme, marker
 
@@ -45,7 +46,7 @@ def figure_file(sheet: Sheet, file_format: str) -> bytes:
             ncols=max(1, width // 200),
             frameon=False,
             labelcolor=sheet.theme.ink,
-            prop=font(),
+            prop=font_for("".join(entry.label for entry in sheet.entries)),
         )
     file = BytesIO()
     figure.savefig(file, format=file_format, dpi=300, bbox_inches="tight")

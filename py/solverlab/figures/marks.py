@@ -14,12 +14,11 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, IdentityTransform
 from numpy.typing import NDArray
 
-from solverlab.figures.paper import Paper, font, text_width
-from solverlab.figures.theme import POINTS_PER_PIXEL, TYPE_SIZE, Color, marker
+from solverlab.figures.lettering import MIDLINE, font_for, text_width
+from solverlab.figures.paper import Paper
+from solverlab.figures.theme import POINTS_PER_PIXEL, Color, marker
 from solverlab.floats import Array
 
-# From the baseline to the middle of a digit, in CSS pixels.
-_MIDLINE = 0.365 * TYPE_SIZE / POINTS_PER_PIXEL
 _ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 
@@ -148,14 +147,14 @@ class Label(NamedTuple):
         if not words:
             return
         unit = self.scale * paper.pixel
-        back, down = _ALIGNMENTS[self.align] * text_width(words) * unit, _MIDLINE * unit
+        back, down = _ALIGNMENTS[self.align] * text_width(words) * unit, MIDLINE * unit
         left, bottom, width, height = paper.area.bounds
         x, y = left + u * width, bottom + v * height
         x, y = (x + down, y - back) if self.upright else (x - back, y - down)
         if paper.renderer.flipy():
             y = paper.renderer.get_canvas_width_height()[1] - y
         ink = paper.ink(paper.rgba(self.color), clipped=self.clipped)
-        paper.renderer.draw_text(ink, x, y, words, font(self.scale), 90 * self.upright)
+        paper.renderer.draw_text(ink, x, y, words, font_for(words, self.scale), 90 * self.upright)
         ink.restore()
 
 

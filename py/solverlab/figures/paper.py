@@ -1,21 +1,17 @@
 """Where marks are drawn: any matplotlib renderer, with a plotting area on it."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
-from matplotlib import font_manager, rcParams
+from matplotlib import rcParams
 from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.colors import to_rgba
-from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Bbox
 
-from solverlab.figures.theme import POINTS_PER_PIXEL, TYPE_SIZE, Color, Theme
+from solverlab.figures.theme import POINTS_PER_PIXEL, Color, Theme
 
 Rgba = tuple[float, float, float, float]
 
-rcParams["text.parse_math"] = False  # A dollar sign in a reader's label stays a dollar sign.
-rcParams["text.hinting"] = "none"
 rcParams["agg.path.chunksize"] = 2000  # Agg gives up on one long, tangled path.
 rcParams["path.simplify_threshold"] = 0.2
 
@@ -42,18 +38,3 @@ class Paper:
 
 
 _rgba = lru_cache(maxsize=512)(to_rgba)
-
-
-@cache
-def font(scale: float = 1) -> FontProperties:
-    """The figures' type, at a multiple of its usual size."""
-    known = {each.name for each in font_manager.fontManager.ttflist}
-    family = "Inter" if "Inter" in known else "DejaVu Sans"
-    return FontProperties(family=[family], size=TYPE_SIZE * scale)
-
-
-@lru_cache(maxsize=1024)
-def text_width(words: str) -> float:
-    """The width of a line of type at its usual size, in CSS pixels."""
-    width, _, _ = text_to_path.get_text_width_height_descent(words, font(), ismath=False)
-    return float(width) / POINTS_PER_PIXEL

@@ -99,6 +99,17 @@ def test_other_libraries_give_the_same_results_as_here(python):
     assert python(code + "result") == here["result"]
 
 
+def test_a_letter_that_the_usual_font_lacks_comes_from_another(python):
+    code = """
+        import warnings
+        from solverlab.figures.lettering import font_for, text_width
+        with warnings.catch_warnings(action="error"):  # matplotlib warns of a missing glyph.
+            text_width("Thời gian")
+        [font_for(words).get_family() for words in ("Zeit µ θ₁", "Thời gian")]
+    """
+    assert python(code) == [["Inter"], ["Inter", "DejaVu Sans"]]
+
+
 def test_our_source_can_be_read(python):
     code = "import inspect, solverlab.methods.base as b\n[inspect.getsource(b.Step), b.__doc__]"
     assert python(code) == [inspect.getsource(base.Step), base.__doc__]
