@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from fractions import Fraction
 
 from solverlab.errors import InputError
@@ -120,8 +121,7 @@ class Scanner:
             raise self.fault("The number @ is too large: the limit is about 1.8e308.")
         if not float(text) and text.lower().partition("e")[0].strip("0._"):
             raise self.fault("The number @ is too small: the limit is about 5e-324.")
-        exact = int(text) if text.isdecimal() else Fraction(text) if float(text) else 0
-        yield self.token("NUMBER", text, number(exact))
+        yield self.token("NUMBER", text, number(Decimal(text) if float(text) else 0))
 
     def read_degree(self, _: str) -> Iterator[Token]:
         yield self.token("NUMBER", tree=DEGREE)

@@ -7,6 +7,7 @@ zeros and ones. Nothing here recurses, since a tree may be thousands of levels d
 import math
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -107,15 +108,16 @@ def node(op: str, *args: Node) -> Node:
     return found
 
 
-def number(value: float | Fraction) -> Node:
+def number(value: float | Decimal | Fraction) -> Node:
     """A finite number. A float stands for its shortest decimal, as if that had been typed."""
-    exact = value if isinstance(value, int | Fraction) else Fraction(repr(float(value)))
-    key = ("number", exact.numerator, exact.denominator)
+    exact = value if isinstance(value, int | Decimal | Fraction) else Decimal(repr(float(value)))
+    top, bottom = exact.as_integer_ratio()
+    key = ("number", top, bottom)
     found = _NODES.get(key)
     if found is None:
         found = Node("number")
-        found.exact = found.ratio = Fraction(exact) if isinstance(exact, int) else exact
-        found.value = float(exact)
+        found.exact = found.ratio = Fraction(top, bottom)
+        found.value = top / bottom
         _NODES[key] = found
     return found
 

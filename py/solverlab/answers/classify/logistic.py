@@ -56,6 +56,12 @@ class Scorer(NamedTuple):
         return expanded
 
 
+def _mean_loss(margins: Array) -> Array:
+    """Each row's mean of ln(1 + exp(−margin)), in a form that cannot overflow."""
+    losses: Array = np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0.0)
+    return np.asarray(losses.mean(axis=1))
+
+
 class Logistic:
     """The mean of ln(1 + exp(−margin)) over the points, plus penalty/2 times the squared weights.
 
@@ -67,9 +73,8 @@ class Logistic:
         self.points, self.scorer = points, Scorer(terms, across, up)
         self.names = tuple(term.weight for term in terms)
         with np.errstate(over="ignore", invalid="ignore"):
-            self.rows = Points(across.apply(points.x), up.apply(points.y), points.sides).signed(
-                terms
-            )
+            moved = Points(across.apply(points.x), up.apply(points.y), points.sides)
+            self.rows = moved.signed(terms)
         self.columns = self.rows.T.copy()
         self.penalty = penalty
         self._penalties = penalty * (np.arange(len(terms)) > 0)
@@ -81,12 +86,12 @@ class Logistic:
 
     def losses(self, weights: Array) -> Array:
         """The loss of each row of weights."""
-        losses = self._by_margins(weights, lambda margins: np.logaddexp(0, -margins).mean(axis=1))
+        losses = self._by_margins(weights, _mean_loss)
         return losses + weights**2 @ self._penalties / 2 if self.penalty else losses
 
     def gradient(self, weights: Vector) -> Vector:
         """The slope of the loss along each weight."""
-        slopes: Vector = self._averaging @ (1 / (1 + np.exp(weights @ self.columns)))
+        slopes: Vector = self._averaging.dot(np.reciprocal(1.0 + np.exp(weights.dot(self.columns))))
         return slopes + self._penalties * weights if self.penalty else slopes
 
     def hessian(self, weights: Vector) -> Array:

@@ -23,9 +23,9 @@ class Doubled:
 
     __slots__ = ("high", "low")
 
-    def __init__(self, high: ArrayLike, low: ArrayLike | None = None) -> None:
-        self.high: Array = np.asarray(high, dtype=float)
-        self.low: Array = np.zeros(self.high.shape) if low is None else np.asarray(low)
+    def __init__(self, high: Any, low: Any = None) -> None:
+        self.high: Array = np.asarray(high, dtype=float) if low is None else high
+        self.low: Array = np.zeros(self.high.shape) if low is None else low
 
     def __getitem__(self, index: Any) -> "Doubled":
         return Doubled(self.high[index], self.low[index])
@@ -84,7 +84,7 @@ class Doubled:
         grid = np.exp2(np.frexp(largest * self.high.shape[-1])[1] + 1.0)
         leading = (grid + self.high) - grid
         rest = (self.high - leading).sum(axis=-1) + self.low.sum(axis=-1)
-        return Doubled(leading.sum(axis=-1)) + Doubled(rest)
+        return Doubled(leading.sum(axis=-1), 0.0) + Doubled(rest, 0.0)
 
 
 def _halves(value: Array) -> tuple[Array, Array]:

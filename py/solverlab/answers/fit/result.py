@@ -197,9 +197,16 @@ class Fit:
         """The fitted equation, with enough digits to redraw its curve."""
         return f"{text(self.statement.left)} = {text(self.tree)}"
 
+    @cached_property
+    def _cancels(self) -> bool:
+        """Whether the terms of a linear model cancel so far that its curve needs doubled digits."""
+        _, root, _, _, sizes, _ = self._found.solution
+        with np.errstate(all="ignore"):
+            return self.is_linear and not (np.abs(root.high).T * sizes).max(initial=0) < 100
+
     def curve(self, columns: Sequence[Array]) -> Array:
         """The model's right side at the given values of its columns."""
-        if not self.is_linear:
+        if not self._cancels:
             return self.problem.curve(self.parameters, columns)
         with np.errstate(all="ignore"):
             parts = self._parts(columns)
@@ -210,7 +217,7 @@ class Fit:
         """The standard error of `curve`."""
         root = self._found.solution.root
         with np.errstate(all="ignore"):
-            if self.is_linear:
+            if self._cancels:
                 spread = (self._parts(columns)[:, None, :-1] * root.transposed()).sum().high
             else:
                 spread = self.problem.slopes(self.parameters, columns).T @ root.high

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from solverlab.formula.derivative import derivative, gradient
@@ -66,7 +67,8 @@ def linear_parameters(tree: Node, parameters: Sequence[str]) -> tuple[str, ...]:
     return tuple(p for p in parameters if p in chosen)
 
 
-def linear_parts(tree: Node, linear: Sequence[str]) -> tuple[Node, ...]:
+@lru_cache(maxsize=32)
+def linear_parts(tree: Node, linear: tuple[str, ...]) -> tuple[Node, ...]:
     """What each linear parameter multiplies, and last the rest of the model."""
     bases = gradient(tree, linear) if linear else ()
     return (*bases, with_values(tree, dict.fromkeys(linear, 0.0)))
@@ -82,7 +84,7 @@ def with_values(tree: Node, values: Mapping[str, float]) -> Node:
             return part
         return _BUILDERS[part.op](*args) if part.op in _BUILDERS else call(part.op, *args)
 
-    return fold(tree, rebuild)
+    return fold(tree, rebuild) if values else tree
 
 
 def isolate(tree: Node, unknown: str) -> Node | None:
