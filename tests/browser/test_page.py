@@ -113,6 +113,12 @@ def test_pointer_and_keyboard_move_the_start_and_the_view(bowl):
     assert "view" not in link_state(bowl)
 
 
+def test_an_arrow_key_on_the_examples_menu_keeps_what_was_typed(bowl):
+    bowl.get_by_label("Examples").press("ArrowDown")
+    settle(bowl)
+    expect(bowl.locator("input[name=f]")).to_have_value(BOWL["f"])
+
+
 def test_player_and_tabs(bowl):
     bowl.get_by_role("button", name="Next step").click()
     expect(bowl.get_by_role("tabpanel")).to_contain_text("0.64")
@@ -125,6 +131,20 @@ def test_player_and_tabs(bowl):
     expect(bowl.get_by_role("tabpanel")).to_contain_text("x - rate * g")
     bowl.get_by_role("tab", name="Export").click()
     expect(bowl.get_by_role("button", name="PDF").first).to_be_visible()
+
+
+def test_the_figure_floats_into_sight_while_a_distant_slider_moves(new_page, site):
+    page = new_page(viewport={"width": 360, "height": 740})
+    open_tool(page, site, "minimize", method="gradient-descent,momentum,adam")
+    slider = page.locator("input[type=range][name=steps]")
+    figure = page.locator(f"[data-figure={FIGURE}]")
+    slider.evaluate("(it) => scrollBy(0, it.getBoundingClientRect().top - 600)")
+    expect(figure).not_to_be_in_viewport()
+    page.mouse.move(*center_of(slider))
+    page.mouse.down()
+    expect(figure).to_be_in_viewport(ratio=1)
+    page.mouse.up()
+    expect(figure).not_to_be_in_viewport()
 
 
 def test_a_storm_of_input_ends_on_the_newest_state(bowl):
@@ -169,8 +189,9 @@ def test_a_worker_that_dies_in_a_run_is_replaced_and_nothing_is_lost(page, site)
     assert page.evaluate("workers.length") == 2
 
 
-def test_a_figure_drawn_in_the_dark_theme_prints_on_white(new_page, site):
-    page = new_page(color_scheme="dark")
+def test_a_figure_drawn_in_the_dark_theme_prints_on_white(page, site, browser):
+    if browser.browser_type.name == "firefox":
+        pytest.skip("Firefox cannot be made to show a page as printed.")
     open_tool(page, site, "minimize", theme="dark")
     page.emulate_media(media="print")
     shot = page.locator(f"[data-figure={FIGURE}] canvas").screenshot()

@@ -6,13 +6,12 @@ import { Model } from "../state/model.js";
 import { CopyButton } from "./CopyButton.jsx";
 import { useUniqueId } from "./context.js";
 import { Icon, IconButton } from "./Icon.jsx";
+import { hiddenParts, ShareParts } from "./ShareParts.jsx";
 import { Tool } from "./Tool.jsx";
 import { addressOf } from "./ViewBar.jsx";
 
 /** @import {Params} from "../state/types.js" */
 
-// The parts that show where a run goes, and so lead to the answer.
-const WORKING = ["rule", "table", "export"];
 const THEMES = { "": "Follow the reader", light: "Light", dark: "Dark" };
 
 /** @param {{model: Model}} props */
@@ -51,14 +50,6 @@ function Sharing({ model, onClose }) {
     `<iframe src="${source}" title="Solver Lab: ${title}" width="100%" height="${height}" ` +
     'style="border: 0" loading="lazy" allow="clipboard-write"></iframe>';
 
-  /** @param {string} name */
-  const toggle = (name) =>
-    setHidden(hidden.includes(name) ? hidden.filter((each) => each !== name) : [...hidden, name]);
-  const telling = model.view.parts
-    .map(([name]) => name)
-    .filter((name) => WORKING.includes(name) && !hidden.includes(name));
-  const hasRuns = model.view.parts.some(([name]) => name === "rule");
-
   return (
     <div class="stack">
       <div class="share-title">
@@ -73,23 +64,7 @@ function Sharing({ model, onClose }) {
       )}
       <Copyable label="Link" text={addressOf(tool, shared)} />
       <Copyable label="Embed" text={snippet} />
-      <fieldset class="share-parts">
-        <legend class="heading">Show</legend>
-        {model.view.parts.map(([name, label]) => (
-          <label key={name}>
-            <input type="checkbox" checked={!hidden.includes(name)} onChange={() => toggle(name)} />
-            {label}
-          </label>
-        ))}
-      </fieldset>
-      {hasRuns && hidden.includes("answer") && telling.length > 0 && (
-        <p class="text note">
-          The steps of a run still lead to the answer.{" "}
-          <button type="button" class="pill" onClick={() => setHidden([...hidden, ...telling])}>
-            Hide them too
-          </button>
-        </p>
-      )}
+      <ShareParts view={model.view} hidden={hidden} onChange={setHidden} />
       <div class="share-title">
         <p class="heading">Preview of the embed</p>
         <select
@@ -105,18 +80,6 @@ function Sharing({ model, onClose }) {
       <Preview model={model} params={embedded} onHeight={setHeight} />
     </div>
   );
-}
-
-/** @param {Model} model */
-function hiddenParts({ params, view }) {
-  const [hide, show] = [params.hide?.split(","), params.show?.split(",")];
-  return view.parts
-    .map(([name]) => name)
-    .filter((name) => {
-      const names = [name, name.split(".").at(-1) ?? name];
-      const listedIn = (/** @type {string[]} */ list) => names.some((each) => list.includes(each));
-      return listedIn(hide ?? []) || (show !== undefined && !listedIn(show));
-    });
 }
 
 /** @param {{label: string, text: string}} props */

@@ -12,6 +12,7 @@ import { Player } from "./Player.jsx";
 import { Poster } from "./Poster.jsx";
 import { Tabs } from "./Tabs.jsx";
 import { useDisplay } from "./useDisplay.js";
+import { useSliding } from "./useSliding.js";
 import { useText } from "./useText.js";
 import { ViewBar } from "./ViewBar.jsx";
 
@@ -30,6 +31,7 @@ export function Tool({ model, standalone, needsStart = false }) {
   const root = useRef(/** @type {HTMLDivElement | null} */ (null));
   useChanges(model);
   useDisplay(model, root, standalone ? 560 : 420);
+  useSliding(root, model.held);
   const { view, fault, foreign } = model;
   const panel = useRef(/** @type {HTMLDivElement | null} */ (null));
   const text = useText(model, panel);

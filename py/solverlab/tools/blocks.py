@@ -30,6 +30,11 @@ def button(label: str, changes: Mapping[str, str | None]) -> Span:
     return {"button": label, "changes": dict(changes)}
 
 
+def toggle(label: str, changes: Mapping[str, str | None], *, pressed: bool) -> Span:
+    """One of a row of buttons, which shows whether its choice is the present one."""
+    return {"button": label, "changes": dict(changes), "pressed": pressed}
+
+
 def remedy_button(remedy: Remedy | None) -> list[Span]:
     """The button for a remedy, if there is one."""
     return [button(remedy.label, remedy.changes)] if remedy else []

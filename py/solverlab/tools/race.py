@@ -188,6 +188,8 @@ class Race:
             control = setting
             if own_key in link or len(_users(setting.key, chosen)) > 1:
                 control = replace(setting, key=own_key, default=self._inherited(setting, own_key))
+            if len(chosen) > 1:
+                link.parts[control.key] = f"{method.label}: {setting.label}"  # For Share's list.
             entrant.keys[setting.key] = control.key
             entrant.settings[setting.key] = card.ask(control)
         if (key := f"{method.name}.{STEPS.key}") in link and key not in entrant.settings:

@@ -38,7 +38,7 @@ function Action({ span }) {
   const act = () =>
     "file" in span ? model.download(span.file, saveFile) : model.set(span.changes);
   return (
-    <button type="button" class="pill" title={span.file} onClick={act}>
+    <button type="button" class="pill" title={span.file} aria-pressed={span.pressed} onClick={act}>
       {span.button ?? span.download}
     </button>
   );

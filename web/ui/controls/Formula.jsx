@@ -3,6 +3,7 @@ import { Spans } from "../blocks/Spans.jsx";
 import { useModel } from "../context.js";
 import { Tex } from "../Tex.jsx";
 import { Fault } from "./Fault.jsx";
+import { FormulaHelp } from "./FormulaHelp.jsx";
 import { useControl } from "./useControl.js";
 
 /** @import {Control, Example} from "../../state/types.js" */
@@ -17,6 +18,7 @@ export function FormulaControl({ block }) {
       <div class="formula-box">
         <label for={id}>{block.label}</label>
         <input {...box} />
+        {first && <FormulaHelp />}
       </div>
       {first && <Examples />}
       <Fault fault={fault} id={id} text={text} />
@@ -38,6 +40,16 @@ export function Preview({ block }) {
   );
 }
 
+/**
+ * On a closed menu an arrow key would choose the first example, in place of what was typed.
+ * @param {KeyboardEvent & {currentTarget: HTMLSelectElement}} event
+ */
+function openOnArrow(event) {
+  if (!event.key.startsWith("Arrow") || event.altKey || !event.currentTarget.showPicker) return;
+  event.preventDefault();
+  if (window.top === window) event.currentTarget.showPicker(); // A frame may not ask.
+}
+
 export function Examples() {
   const model = useModel();
   const { examples } = model.prebuilt;
@@ -56,6 +68,7 @@ export function Examples() {
     <select
       class="examples"
       aria-label="Examples"
+      onKeyDown={openOnArrow}
       onChange={(event) => choose(event.currentTarget)}
     >
       <option value="" hidden>

@@ -26,6 +26,7 @@ from solverlab.work import finish
 
 _MOST_GATES = 80
 _MOST_PATHS = 4
+_ASPECT = 0.56
 _SPARE_PIXELS = 24  # The margins of the outer cards, which can be cut off.
 _FORWARD, _BACKWARD = TANGENT_COLOR, SLOPE_COLOR
 _SIGNS = {"*": "·", "-": "−", "`": "", "sigmoid": "σ", "sqrt": "√", "pi": "π"}
@@ -63,7 +64,7 @@ def graph_table(scene: Scene) -> Listing:
 
 def show_graph(page: Page, scene: Scene) -> Show:
     gates = page.memory.recall(circuit, scene.function.tree, scene.function.head)
-    aspect = 0.56 if page.request.widths["main"] > 500 else 1.25  # On a phone it runs downward.
+    aspect = page.memory.recall(_aspect, gates, page.request.widths["main"])
     sheet = page.figure("graph", "The expression graph", aspect=aspect)
     if not 0 < len(gates) <= _MOST_GATES:
         if sheet:
@@ -93,6 +94,16 @@ def _title(gate: Gate) -> str:
 
 def _plan(gates: tuple[Gate, ...], size: tuple[int, int]) -> Plan:
     return drawing.planned(layered([gate.inputs for gate in gates]), [*map(_title, gates)], size)
+
+
+def _aspect(gates: tuple[Gate, ...], width: int) -> float:
+    """On a phone the graph runs downward. Elsewhere it is no taller than its rows need."""
+    if width <= 500:
+        return 1.25
+    if not 0 < len(gates) <= _MOST_GATES:
+        return _ASPECT
+    plan = _plan(gates, (width, round(_ASPECT * width)))
+    return _ASPECT if plan.upright else min(_ASPECT, (plan.layers.breadth + 0.5) * 100 / width)
 
 
 def _draw(page: Page, sheet: Sheet, playing: Playing) -> None:

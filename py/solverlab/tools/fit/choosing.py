@@ -11,7 +11,7 @@ from solverlab.formula.typeset import latex, name_latex
 from solverlab.notation import short
 from solverlab.settings import Switch, Text
 from solverlab.tables import Kind
-from solverlab.tools.blocks import Span, button, heading, math, strong, table
+from solverlab.tools.blocks import Span, button, heading, math, strong, table, toggle
 from solverlab.tools.data import Data
 from solverlab.tools.fit.constraints import CONSTRAINT_KEYS, mentioned_names
 from solverlab.tools.page import READY, Page, Show
@@ -54,7 +54,9 @@ class Chooser:
 
     def choice(self, label: str, model: Model) -> Span:
         """A button that makes a built-in model the model."""
-        return button(label, dict.fromkeys(CONSTRAINT_KEYS) | {_KEY: self.formula(model)})
+        formula = self.formula(model)
+        changes = dict.fromkeys(CONSTRAINT_KEYS) | {_KEY: formula}
+        return toggle(label, changes, pressed=formula == self.page.link.read(self.setting))
 
     def ask(self, region: Region) -> Statement:
         """Show the formula box, and the built-in models in a region, and return the model."""

@@ -39,7 +39,7 @@ class Scene(NamedTuple):
             elif entrant.run.outcome is Outcome.CONVERGED:
                 marks.append(guesses[-1:])
             walks_off = entrant.run.outcome is Outcome.DIVERGED and "step" in entrant.settings
-            most = 1.5 if walks_off else _FARTHEST
+            most = 2 if walks_off else _FARTHEST
             marks.append(guesses[np.abs(guesses - anchors[1]) <= most * reach])
         return np.concatenate(marks)
 
