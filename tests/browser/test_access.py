@@ -41,7 +41,10 @@ def test_a_tool_with_each_of_its_tabs(page, site, tool):
 
 def test_an_error_and_the_share_dialog(page, site):
     open_tool(page, site, "minimize", f="x +")
+    page.get_by_role("button", name="What can I type?").click()
+    page.get_by_text("sqrt(x)").wait_for()
     assert not faults(page)
+    page.keyboard.press("Escape")
     open_tool(page, site, "minimize", f="x^2", method="adam,newton")
     page.get_by_role("button", name="Share").click()
     page.get_by_role("dialog").locator(".verdict").first.wait_for()

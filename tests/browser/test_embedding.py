@@ -97,6 +97,8 @@ def test_the_snippet_from_share_works_in_a_course(page, site, host, tmp_path, bu
     dialog.get_by_role("checkbox", name="The answer").uncheck()
     expect(dialog.locator(".answer")).to_be_empty()
     expect(dialog.get_by_label("Link", exact=True)).to_have_value(re.compile("hide=answer$"))
+    dialog.get_by_role("button", name="Hide them too").click()
+    expect(dialog.get_by_role("tab")).to_have_text(["Code"])
 
     build(
         tmp_path,

@@ -29,8 +29,8 @@ def show_run_tabs(
     columns: Callable[[Entrant], Columns],
     latex: Callable[[], Sequence[str]],
     script: Callable[[], str] | None,
-) -> None:
-    """Show the tabs, and fill the open one. `columns` are for the table of an entrant's steps."""
+) -> str | None:
+    """Show the tabs, and fill and return the open one. `columns` make an entrant's table."""
     tab, focus = page.tabs(TABS), race.focus
     if tab == "export":
         tables = {each.method.name: _steps(each, columns(each)) for each in race.entrants}
@@ -48,6 +48,7 @@ def show_run_tabs(
             page.panel.add(paged(_steps(focus, columns(focus)), page.link, index))
         else:
             _show_code(page, race, focus.method)
+    return tab
 
 
 def point_columns(entrant: Entrant) -> Columns:

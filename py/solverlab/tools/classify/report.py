@@ -52,7 +52,7 @@ def show_tabs(page: Page, classes: Classes, training: Training) -> None:
 
         return script(model, training.race.entrants)
 
-    show_run_tabs(
+    tab = show_run_tabs(
         page,
         training.race,
         training.step,
@@ -63,7 +63,7 @@ def show_tabs(page: Page, classes: Classes, training: Training) -> None:
         ],
         script=script if focus else None,
     )
-    if focus and page.tab_bar and page.tab_bar["open"] == "rule":
+    if focus and tab == "rule":
         page.panel.say(
             strong("The model:"),
             f" p is the chance of class {classes.labels[1]}, and s is +1 for its points and −1"

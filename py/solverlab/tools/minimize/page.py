@@ -163,7 +163,7 @@ def _show_tabs(page: Page, scene: Scene) -> None:
 
     page.panel.clear()
     formulas = [page.memory.recall(typeset, problem.function)]
-    show_run_tabs(
+    tab = show_run_tabs(
         page,
         scene.race,
         scene.step,
@@ -171,7 +171,7 @@ def _show_tabs(page: Page, scene: Scene) -> None:
         latex=lambda: formulas,
         script=write_script,
     )
-    if problem.maximize and page.tab_bar and page.tab_bar["open"] == "rule" and scene.race.focus:
+    if problem.maximize and tab == "rule" and scene.race.focus:
         page.panel.say(
             "Methods go downhill, so f here is the negative of your function.", tone="note"
         )

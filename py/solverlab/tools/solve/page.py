@@ -56,7 +56,7 @@ def show(page: Page) -> Show:
 
     race.announce()
     page.facts |= report.facts(scene)
-    show_run_tabs(
+    tab = show_run_tabs(
         page,
         race,
         scene.step,
@@ -64,7 +64,7 @@ def show(page: Page) -> Show:
         latex=lambda: [typeset],
         script=lambda: _script(scene),
     )
-    report.show_comparison(page, scene)
+    report.show_comparison(page, scene, tab)
     yield READY
     yield from sheets
     yield from race.advise()

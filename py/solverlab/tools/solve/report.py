@@ -49,12 +49,12 @@ def columns(problem: EquationProblem, entrant: Entrant) -> Columns:
     ]
 
 
-def show_comparison(page: Page, scene: Scene) -> None:
+def show_comparison(page: Page, scene: Scene, tab: str | None) -> None:
     """Under the rule: Newton's square root as a mean, and then the whole race in a table."""
     focus = scene.race.focus
-    if focus is None or (page.tab_bar and page.tab_bar["open"] != "rule") or page.request.export:
+    if focus is None or tab not in {"rule", None}:
         return
-    if page.tab_bar and focus.method.name == "newton" and (a := square(scene)) is not None:
+    if tab and focus.method.name == "newton" and (a := square(scene)) is not None:
         _show_square_root(page.panel, scene, focus, a)
     if page.link.offers("race", "The table of the race"):
         headings = ["Method", "Steps", "Evaluations", "Last error", "Outcome", "Convergence"]
