@@ -7,6 +7,8 @@ from time import perf_counter
 import solverlab as sl
 from harness.probe import browser_python
 from harness.tables import duration, print_table
+from harness.viewing import downloads
+from solverlab_site.viewer import Viewer
 
 # Seconds until a view's figures and text are sent, or its file is.
 TIME_REQUEST = """
@@ -53,15 +55,14 @@ PAGES = {
     "Differentiate, terms": (10, "differentiate", lambda n, s: {"f": waves(n, s)}),
     "Classify, points": (200, "classify", lambda n, s: {"points": n, "noise": s / 10}),
 }
-EXPORTS = {
-    kind: f"minimize{name}.{kind}"
-    for name, kinds in {
-        "-landscape": "png svg pdf",
-        "-gradient-descent": "csv",
-        "": "tex py",
-    }.items()
-    for kind in kinds.split()
-}
+EXPORTED = (
+    "Solve, terms",
+    "Minimize, steps",
+    "Fit, rows",
+    "Differentiate, terms",
+    "Classify, points",
+)
+KINDS = ("png", "svg", "pdf", "csv", "tex", "py")
 # Each is a usual size, what makes its input, and the call.
 CALLS = {
     "evaluate, terms": (40, waves, lambda f: sl.evaluate(f, x=1.0)),
@@ -103,6 +104,19 @@ def page_seconds(run, tool, link, **request):
     return seconds
 
 
+def exports(run, label):
+    """The times of a tool's first file of each kind. Of tables, the last is the longest."""
+    size, tool, link = PAGES[label]
+    params = {key: str(value) for key, value in link(size, 1).items()}
+    offered = downloads(Viewer(tool, params | {"tab": "export"}).show())
+    cells = []
+    for kind in KINDS:
+        names = [name for name in offered if name.endswith(f".{kind}")]
+        seconds = page_seconds(run, tool, link, export=names[-1 if kind == "csv" else 0])
+        cells.append(" / ".join(row(label, size, seconds)[2:4]))
+    return label, *cells
+
+
 def main():
     header = ["Input", "Size", "Time", "At ten times the size", "Growth"]
     rows = [row(label, size, call_seconds(*rest)) for label, (size, *rest) in CALLS.items()]
@@ -114,9 +128,5 @@ def main():
                 for label, (size, tool, link) in PAGES.items()
             ]
             print_table(f"Pages in Chromium's worker, pixel density {density}", header, rows)
-        race = PAGES["Minimize, steps"][2]
-        rows = [
-            row(f"{kind.upper()}, steps", 1000, page_seconds(run, "minimize", race, export=name))
-            for kind, name in EXPORTS.items()
-        ]
-        print_table("Exports of Minimize in Chromium's worker, run included", header, rows)
+        title = "Exports in Chromium's worker, work included: at the size, and at ten times it"
+        print_table(title, ["Input", *map(str.upper, KINDS)], [exports(run, n) for n in EXPORTED])

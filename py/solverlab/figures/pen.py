@@ -33,6 +33,12 @@ class Pen:
             excess = np.maximum(np.maximum(np.abs(u), np.abs(v)) / far, 1)
             return np.atleast_1d(u / excess), np.atleast_1d(v / excess)
 
+    def grid(self, pixels: float) -> tuple[Array, Array]:
+        """A row of x and a column of y, this far apart, to sample a function of both."""
+        x = self.window.x.grid(round(self.box.width / pixels))
+        y = self.window.y.grid(round(self.box.height / pixels))
+        return x[None, :], y[:, None]
+
     def line(
         self,
         x: ArrayLike,

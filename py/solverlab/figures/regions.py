@@ -24,10 +24,8 @@ class Field:
     """A score, the logarithm of the odds for the second class, sampled over a figure."""
 
     def __init__(self, pen: Pen, score: Callable[[Array, Array], Any]) -> None:
-        x = pen.window.x.grid(round(pen.box.width / _GRID_PIXELS))
-        y = pen.window.y.grid(round(pen.box.height / _GRID_PIXELS))
         with np.errstate(all="ignore"):
-            scores = np.clip(score(x[None, :], y[:, None]), -_LIMIT, _LIMIT)
+            scores = np.clip(score(*pen.grid(_GRID_PIXELS)), -_LIMIT, _LIMIT)
         self._theme, self._contours = pen.theme, Contours(pen, scores)
 
     def shade(self, first: Color, second: Color, *, opaque: bool) -> None:

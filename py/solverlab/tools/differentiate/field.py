@@ -81,8 +81,8 @@ def _draw_field(
 @np.errstate(all="ignore")
 def _field(backdrop: Pen, tree: Node, plane: tuple[str, str], held: dict[str, float]) -> None:
     (across, up), box, letters = backdrop.window, backdrop.box, (*plane, *held)
-    x, y = across.grid(round(box.width / _GRID_PIXELS)), up.grid(round(box.height / _GRID_PIXELS))
-    draw_contours(backdrop, array_function(tree, letters)(x[None, :], y[:, None], *held.values()))
+    heights = array_function(tree, letters)(*backdrop.grid(_GRID_PIXELS), *held.values())
+    draw_contours(backdrop, heights)
     # An even number of columns keeps arrows off the middle, where a tip or a pole often is.
     x, y = np.meshgrid(
         across.grid(4 * round(box.width / _FIELD_PIXELS / 2) + 1)[1::2],

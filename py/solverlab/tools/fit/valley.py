@@ -93,6 +93,4 @@ def draw_valley(page: Page, sheet: Sheet, valley: Valley, usual: Line, yours: Li
 
 
 def _contours(backdrop: Pen, valley: Valley) -> None:
-    k = backdrop.window.x.grid(round(backdrop.box.width / 3))
-    b = backdrop.window.y.grid(round(backdrop.box.height / 3))
-    draw_contours(backdrop, valley.error(k[None, :], b[:, None]))
+    draw_contours(backdrop, valley.error(*backdrop.grid(3)))

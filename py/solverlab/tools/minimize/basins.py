@@ -169,7 +169,7 @@ def draw_basins(page: Page, sheet: Sheet, scene: Scene, entrant: Entrant) -> Bas
     if basins.minima and scene.shows_answer and len(plane.axes) > 1:
         x, y = np.array([list(each.at.values()) for each in basins.minima]).T[list(plane.axes)]
         sheet.dots(x, y, "ink", size=18 if len(x) < 12 else 4, shape="*" if len(x) < 12 else "o")
-    plots.draw_runs(sheet, scene._replace(minima=()))
+    plots.draw_paths(sheet, scene)
     plots.draw_start(sheet, scene)
     budget = count(entrant.settings["steps"], "step")
     blank = f" Blank: not there in {budget}." * bool((basins.labels == ELSEWHERE).any())

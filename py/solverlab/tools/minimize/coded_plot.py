@@ -4,7 +4,6 @@ import numpy as np
 
 from solverlab.figures.frame import Frame
 from solverlab.figures.landscape import draw_contours, draw_curve
-from solverlab.figures.paths import draw_track
 from solverlab.figures.pen import Pen
 from solverlab.figures.sheet import Sheet
 from solverlab.figures.window import Span, Window
@@ -12,8 +11,8 @@ from solverlab.floats import Array
 from solverlab.own_code.orders import FUNCTION
 from solverlab.tools.minimize.geometry import draw_step_on_map
 from solverlab.tools.minimize.own import posed
-from solverlab.tools.minimize.plots import shade_outside
-from solverlab.tools.minimize.scene import Plane, Scene, track
+from solverlab.tools.minimize.plots import draw_paths, shade_outside
+from solverlab.tools.minimize.scene import Plane, Scene
 from solverlab.tools.own.errands import order
 from solverlab.tools.page import Page
 
@@ -34,9 +33,7 @@ def draw_sampled(page: Page, sheet: Sheet, scene: Scene) -> None:
         page.frame(sheet, Frame(window, first, second, grid=False), "view")
         heights = _sample(page, scene.plane, list(zip(sheet.window, _GRID, strict=True)))
         sheet.backdrop(_contours, scene.plane, heights)
-    for each in sorted(scene.race.entrants, key=lambda each: each is scene.race.focus):
-        up = each.run.points[:, axes[1]] if len(axes) > 1 else each.run.values
-        draw_track(sheet, track(each, each.run.points[:, axes[0]], up), scene.step)
+    draw_paths(sheet, scene)
     if len(axes) > 1:
         draw_step_on_map(sheet, scene)
     if scene.minima and scene.shows_answer:

@@ -54,13 +54,19 @@ def draw_landscape(page: Page, sheet: Sheet, scene: Scene) -> None:
     sheet.description = scene.describe(f"The function's {'curve' if on_curve else 'contours'}.")
 
 
-def draw_runs(sheet: Sheet, scene: Scene) -> None:
-    """The paths, with the followed one on top, and the minima."""
-    axes, goal = scene.plane.axes, scene.problem.goal
+def draw_paths(sheet: Sheet, scene: Scene) -> None:
+    """The runs, with the followed one on top."""
+    axes = scene.plane.axes
     for each in sorted(scene.race.entrants, key=lambda each: each is scene.race.focus):
         up = each.run.points[:, axes[1]] if len(axes) > 1 else each.run.values
         path = track(each, each.run.points[:, axes[0]], up)
         draw_track(sheet, path, scene.step, width=2 if len(axes) > 1 else 1.5)
+
+
+def draw_runs(sheet: Sheet, scene: Scene) -> None:
+    """The paths and the minima."""
+    draw_paths(sheet, scene)
+    goal = scene.problem.goal
     for rank, minimum in enumerate(scene.minima if scene.shows_answer else ()):
         color = "muted" if rank else "ink"
         sheet.dots(*scene.plane.place(minimum), color, size=18, shape="*")
@@ -109,9 +115,7 @@ def contours(backdrop: Pen, plane: Plane) -> None:
 def costs_in_view(backdrop: Pen, plane: Plane) -> Array:
     """The function on a grid over the window, signed so that lower is better."""
     pixels = _GRID_PIXELS if len(plane.through) <= 10 else _COARSE_GRID_PIXELS
-    x = backdrop.window.x.grid(round(backdrop.box.width / pixels))
-    y = backdrop.window.y.grid(round(backdrop.box.height / pixels))
-    return plane.problem.sign * plane.values(x[None, :], y[:, None])
+    return plane.problem.sign * plane.values(*backdrop.grid(pixels))
 
 
 def shade_outside(pen: Pen, plane: Plane) -> None:
