@@ -1,7 +1,7 @@
 """Local minima, global minima and proofs, beside SciPy in the same run.
 
 SciPy is given the same compiled formulas, and exact gradients. Solver Lab's times include reading
-and compiling each formula; SciPy's do not.
+and compiling each formula, except in the row that says so; SciPy's do not.
 """
 
 import json
@@ -53,6 +53,11 @@ def our_local(problem):
     return found.value, found.outcome == "converged"
 
 
+def our_compiled_local(problem):
+    our_local(problem)
+    return our_local
+
+
 def scipy_local(method):
     def prepare(problem):
         names = list(problem["start"])
@@ -78,7 +83,7 @@ def is_local_minimum(problem, value):
 
 
 def local_rows(label, problems):
-    solvers = {"Solver Lab": lambda _: our_local}
+    solvers = {"Solver Lab": lambda _: our_local, "the same, already compiled": our_compiled_local}
     solvers |= {f"SciPy {name}": scipy_local(name) for name in ("BFGS", "L-BFGS-B", "Nelder-Mead")}
     for name, prepare in solvers.items():
         solved = false = seconds = 0

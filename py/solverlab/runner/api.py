@@ -1,14 +1,14 @@
 """`solverlab.run`: one method on one function or equation, from Python."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from solverlab.answers.minimize.arguments import MAXIMIZE, read_limits, read_start
 from solverlab.answers.minimize.callables import on_points
+from solverlab.answers.minimize.objective import Box
 from solverlab.errors import InputError
 from solverlab.formula import parse_function
 from solverlab.methods.base import choose
-from solverlab.methods.bounds import Bounds
 from solverlab.methods.equations import METHODS as EQUATION_METHODS
 from solverlab.methods.minimizers import METHODS
 from solverlab.notation import count, listing
@@ -16,12 +16,9 @@ from solverlab.runner.equations import run_equation
 from solverlab.runner.minimum import descend
 from solverlab.runner.objective import FormulaObjective, Objective
 from solverlab.runner.result import Run
-from solverlab.settings import Number, Switch
 from solverlab.work import finish
 
 Start = Mapping[str, float] | Sequence[float] | float | None
-Limits = Mapping[str, Sequence[float | None]]
-_MAXIMIZE = Switch("maximize", "maximize", default=False)
 
 
 def run(method: str, formula: str | Callable[..., Any], start: Any = None, **settings: Any) -> Run:
@@ -56,16 +53,17 @@ def _minimize(
     formula: str | Callable[..., Any],
     start: Start,
     *,
-    bounds: Limits | None = None,
+    bounds: object = None,
     maximize: bool = False,
     **settings: object,
 ) -> Run:
-    if not isinstance(bounds, Mapping | None):
-        raise InputError('Give bounds by variable name, as in bounds={"x": (-3, 3)}.')
+    limits = read_limits(bounds)
     named = list(start) if isinstance(start, Mapping) else []
-    objective = _objective(formula, named, list(bounds or {}), maximize=_MAXIMIZE.read(maximize))
+    objective = _objective(formula, named, list(limits), maximize=MAXIMIZE.read(maximize))
     names = objective.names
-    box = read_bounds(bounds or {}, names)
+    if unknown := [name for name in limits if name not in names]:
+        raise InputError(f"There is no {unknown[0]} to bound; the function has {listing(names)}.")
+    box = Box(names, limits)
     return finish(descend(choose(METHODS, method), objective, _start(start, names), settings, box))
 
 
@@ -95,26 +93,4 @@ def _start(start: Any, names: Sequence[str]) -> list[float]:
     numbers = [start] if isinstance(start, str) or not hasattr(start, "__len__") else list(start)
     if len(numbers) != len(names):
         raise InputError(f"The start needs {count(len(names), 'number')}, for {listing(names)}.")
-    return [
-        Number("start", f"The start of {name}", 0).read(number)
-        for name, number in zip(names, numbers, strict=True)
-    ]
-
-
-def read_bounds(given: Limits, names: Sequence[str]) -> Bounds:
-    """Checked bounds from pairs by name. None or an infinity leaves a side open."""
-    bounds = Bounds.none(len(names))
-    low, high = bounds.low, bounds.high
-    for name, pair in given.items():
-        if name not in names:
-            raise InputError(f"There is no {name} to bound; the function has {listing(names)}.")
-        if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
-            raise InputError(f"The bounds of {name} must be a pair, as in (-3, 3).")
-        index, reader = names.index(name), Number("bounds", f"A bound of {name}", 0)
-        low[index], high[index] = (
-            side if end is None or end == side else reader.read(end)
-            for end, side in zip(pair, (-math.inf, math.inf), strict=True)
-        )
-        if low[index] > high[index]:
-            raise InputError(f"The bounds of {name} must run from low to high.", key="bounds")
-    return Bounds(low, high)
+    return list(read_start(dict(zip(names, numbers, strict=True))).values())

@@ -7,20 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from solverlab.answers.minimize.formulas import breakable_parts
-from solverlab.answers.minimize.result import Kind
+from solverlab.answers.minimize import formulas
+from solverlab.answers.minimize import objective as terrain
+from solverlab.answers.minimize.anatomy import is_smooth
+from solverlab.answers.minimize.callables import CallableObjective
+from solverlab.answers.minimize.objective import Box
 from solverlab.errors import InputError
 from solverlab.floats import EPSILON, Array
 from solverlab.formula import derivative as exact
 from solverlab.formula.numeric import array_function, scalar_function
-from solverlab.formula.tree import Node, neg, walk
+from solverlab.formula.tree import Node, neg
 from solverlab.methods.base import Vector
-from solverlab.methods.bounds import Bounds
-from solverlab.work import finish
-
-_SMOOTH = {"number", "constant", "name", "add", "mul", "neg", "div", "exp", "ln", "log10", "log2"}
-_SMOOTH |= {"sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh", "sigmoid", "erf"}
-_UNDERFLOW = 1e-290
 
 
 class Objective:
@@ -88,19 +85,11 @@ class Objective:
         """The cost at each row."""
         return np.fmin(self.batch(points), np.inf)
 
-    def enclose(self, points: Array) -> tuple[Array, Array]:
-        """For each row, the least and the most that its value may be, given rounding errors."""
-        values = self.batch(points)
-        rounding = 16 * EPSILON * np.nan_to_num(abs(values), posinf=0)
-        return values - rounding, values + rounding
-
-    def is_lost_at(self, x: Vector) -> bool:  # noqa: ARG002
-        """Whether the value is nan, though the function is not known to be undefined there."""
-        return False
-
-    def second_opinion(self, points: Array, reach: Vector, bounds: Bounds) -> Kind | None:  # noqa: ARG002
-        """What the checked descent finds at a run's end, if the function may break within reach."""
-        return None
+    def checked(self, box: Box) -> terrain.Objective:
+        """The function as the checked descent needs it."""
+        if self.kinks is False:
+            return _Smooth(self, box)
+        return CallableObjective(lambda *x: self.f(np.array(x)), self.names, box)
 
     def _call(self, function: Callable[[Array], Any], x: Array, shape: tuple[int, ...]) -> Array:
         try:
@@ -139,7 +128,7 @@ class FormulaObjective(Objective):
         self._constants = [float(value) for value in (constants or {}).values()]
         self._value = scalar_function(self.tree, self._inputs)
         self._values = array_function(self.tree, self._inputs)
-        self.kinks = not all(map(_is_smooth, walk(tree)))
+        self.kinks = not is_smooth(self.tree)
 
     @cached_property
     def _partials(self) -> tuple[Node, ...]:
@@ -183,47 +172,20 @@ class FormulaObjective(Objective):
             row[:] = column
         return slopes.T
 
-    def enclose(self, points: Array) -> tuple[Array, Array]:
-        from solverlab.formula.interval import interval_function  # Most verdicts need none.
-
-        self.evaluations += len(points)
-        columns = [*points.T, *(np.full(len(points), value) for value in self._constants)]
-        found = interval_function(self.tree, self._inputs)(*((each, each) for each in columns))
-        # Beside a jump or a pole an enclosure is wide for reasons other than rounding.
-        values = self.batch(points)
-        known = found.smooth & ~np.isnan(values)
-        return np.where(known, found.low, values), np.where(known, found.high, values)
-
-    def is_lost_at(self, x: Vector) -> bool:
-        from solverlab.formula.interval import is_surely_undefined
-
-        point = [*x.tolist(), *self._constants]
-        return math.isnan(self.f(x)) and not is_surely_undefined(self.tree, self._inputs, point)
-
-    def second_opinion(self, points: Array, reach: Vector, bounds: Bounds) -> Kind | None:
-        if self._constants or not breakable_parts(self.tree):
-            return None
-        from solverlab.answers.minimize.local import local_minimum
-        from solverlab.formula.interval import interval_function
-
-        x = points[-1]
-        sides = zip(bounds.clip(x - reach)[:, None], bounds.clip(x + reach)[:, None], strict=True)
-        around = interval_function(self.tree, self.names)(*sides)
-        if around.smooth[0] and not abs(around.high[0]) < _UNDERFLOW:
-            return None
-        if around.low[0] == -math.inf and self.f(x) < -1e6 * abs(self.f(points[0])) < 0:
-            return Kind.POLE  # Rounding can make a floor there, which any descent would accept.
-        limits = dict(zip(self.names, zip(bounds.low, bounds.high, strict=True), strict=True))
-        # From the last point out of reach, since rounding hides what is there from close by.
-        outside = points[(abs(points - x) > reach).any(axis=1)]
-        start = outside[-1] if len(outside) else x
-        found = finish(local_minimum(self.tree, self.names, start.tolist(), limits))
-        return found.kind if (abs([*found.at.values()] - x) <= reach).all() else None
+    def checked(self, box: Box) -> terrain.Objective:
+        if self._constants:
+            return super().checked(box)
+        return formulas.FormulaObjective(self.tree, self.names)
 
 
-def _is_smooth(node: Node) -> bool:
-    if node.op == "pow":
-        base, exponent = node.args
-        whole = exponent.op == "number" and exponent.value.is_integer()
-        return whole or base.op in {"number", "constant"}
-    return node.op in _SMOOTH
+class _Smooth(CallableObjective):
+    """Code that is known to be smooth, and has its own derivatives."""
+
+    rough = opaque = poles = False
+
+    def __init__(self, objective: Objective, box: Box) -> None:
+        super().__init__(lambda *x: objective.f(np.array(x)), objective.names, box)
+        self._objective = objective
+
+    def slopes(self, x: Array) -> tuple[Array, Array]:
+        return self._objective.gradient(x), self._objective.hessian(x)

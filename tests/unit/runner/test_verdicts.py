@@ -13,6 +13,7 @@ WIRE = "(x/4)^2 + ((20-x)/4)^2"
 BOWL = "x^2 + y^2 - 6x - 4y + 29"
 WELLS = "x^4 - 3x^2 + x"
 ROSENBROCK = "(1-x)^2 + 100(y-x^2)^2"
+BOX = {"x": (-3, 3.5), "y": (-3, 3.5)}
 
 
 def descent(formula, start, **given):
@@ -113,6 +114,12 @@ ENDINGS = [
     ("nelder-mead", "-1/x^2", 1.1, {}, "diverged", "without limit near"),
     ("nelder-mead", "e^x", 0, {}, "stalled", "levels off"),
     ("nelder-mead", "|x| + e^y + 1", [1, 1], {}, "stalled", "levels off"),
+    ("bfgs", "x + y + sqrt(4 - x^2 - y^2)", [1.09, -0.86], {}, "stalled", "still slopes"),
+    ("bfgs", "sqrt(x + y) + x^2/100 + y^2", [2.07, 2.94], {}, "stalled", "still slopes"),
+    ("bfgs", "x/(x - 0.5)^3 + x^2 + y^2", [2.47, 0.28], {"bounds": BOX}, "diverged", "limit near"),
+    ("bfgs", "((x + y - 0.5)/x)^2", [-0.1, -1.92], {}, "converged", "just as good"),
+    ("nelder-mead", "-sin(x + y)/(x + y)", [1, 0.5], {}, "stalled", "a hole"),
+    ("gradient-descent", "x^2 + sign x", -0.93, {"rate": 0.03}, "stalled", "a jump"),
     ("grid-search", "(x - 0.13)^2", 1, {}, "stalled", "0.07 from the minimum"),
     ("differential-evolution", "floor(x)^2 + floor(y)^2", [3, 3], {}, "converged", "Converged"),
 ]

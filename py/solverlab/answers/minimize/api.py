@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from solverlab.answers.minimize.arguments import MAXIMIZE, read_limits, read_start
 from solverlab.answers.minimize.callables import CallableObjective
 from solverlab.answers.minimize.formulas import FormulaObjective
 from solverlab.answers.minimize.local import minimum_from
@@ -15,13 +16,12 @@ from solverlab.answers.minimize.result import Minimum
 from solverlab.answers.minimize.search import search
 from solverlab.errors import InputError
 from solverlab.formula import parse_function
-from solverlab.notation import listing, read_number
-from solverlab.settings import Number, Switch
+from solverlab.notation import listing
+from solverlab.settings import Number
 from solverlab.work import finish
 
 _MOST_VARIABLES = 50
 _USUAL_STARTS = (1, 0.5, 2, (2, 1), (1, 2), 0.01, 10, -1, -10, 1000)
-_MAXIMIZE = Switch("maximize", "maximize", default=False)
 _SEED = Number("seed", "The seed", 0, limits=(0, 1e300), whole=True)
 
 
@@ -47,10 +47,9 @@ def minimize(
     >>> minimize("x^4 - 3x^2 + x", bounds={"x": (-3, 3)}).proven
     True
     """
-    point = {name: _number(value, f"The start of {name}") for name, value in _items(start, "start")}
-    limits = {name: _pair(name, pair) for name, pair in _items(bounds, "bounds")}
-    given = tuple(point | limits)
-    maximize = _MAXIMIZE.read(maximize)
+    point, limits = read_start(start), read_limits(bounds)
+    given = tuple({**point, **limits})
+    maximize = MAXIMIZE.read(maximize)
     objective: Objective
     if callable(function):
         tree, names = None, _variables(given, given)
@@ -84,32 +83,6 @@ def _text(function: object) -> str:
     if not isinstance(function, str):
         raise InputError("The function must be a formula in a string, or a Python function.")
     return function
-
-
-def _items(given: object, key: str) -> list[tuple[str, Any]]:
-    if given is None:
-        return []
-    if not (isinstance(given, Mapping) and all(isinstance(name, str) for name in given)):
-        example = '{"x": 1}' if key == "start" else '{"x": (-3, 3)}'
-        raise InputError(f"Give {key} by variable name, as in {key}={example}.")
-    return list(given.items())
-
-
-def _number(given: object, what: str) -> float:
-    try:
-        return read_number(str(given))
-    except InputError as error:
-        raise InputError(f"{what}: {error}") from None
-
-
-def _pair(name: str, given: Any) -> tuple[float, float]:
-    if isinstance(given, str) or not hasattr(given, "__len__") or len(given) != 2:
-        raise InputError(f"The bounds of {name} must be a pair, as in (-3, 3).")
-    low, high = (
-        side if end is None or end == side else _number(end, f"A bound of {name}")
-        for end, side in zip(given, (-math.inf, math.inf), strict=True)
-    )
-    return low, high
 
 
 def _variables(used: Sequence[str], given: Sequence[str]) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from solverlab.answers.minimize.formulas import is_step
+from solverlab.answers.minimize.anatomy import is_step
 from solverlab.answers.minimize.objective import Box
 from solverlab.floats import Array
 from solverlab.formula.functions import FUNCTIONS
@@ -20,43 +20,43 @@ _SHARES: Array = 2.0 ** np.arange(-120.0, 1)
 
 
 class Breaks:
-    """The `parts` of a formula at which it may break, and what they do within the bounds."""
+    """A formula, and the `parts` of it that can have a jump, a pole or a hole."""
 
-    def __init__(self, tree: Node, parts: Sequence[Node], names: Sequence[str], box: Box) -> None:
-        self.tree, self.parts, self.names, self.box = tree, parts, names, box
+    def __init__(self, tree: Node, parts: Sequence[Node], names: Sequence[str]) -> None:
+        self.tree, self.parts, self.names = tree, parts, names
 
-    def gap_around(self, x: Array, level: float, rays: Array) -> Array | None:
-        """How far from x the least value may be, if the formula does not take it.
-
-        Values up to `level` count as least. The rays, as rows, lead where the ground is not flat,
-        and as far as is worth looking.
-        """
-        reach = np.abs(rays).max(axis=0, initial=0.0)
-        if not self._broken(x - reach, x + reach):
-            return None
-        low, high = self._stretch(x, rays, level)
-        broken = self._broken(low, high)
-        if all(map(is_step, broken)):
-            on_jumps = _on_jumps(self.tree, broken, self.names, x.tolist())
-            there = interval_function(on_jumps, self.names)(*zip(low, high, strict=True))
-            if not (broken and (there.empty or there.low > level)):
-                return None
-        return np.maximum(x - low, high - x)
-
-    def _broken(self, low: Array, high: Array) -> list[Node]:
-        """The parts that may jump, or be infinite, between two corners."""
-        sides = zip(self.box.clip(low), self.box.clip(high), strict=True)
-        ranges = interval_function(self.parts, self.names)(*sides)
+    def between(self, low: Array, high: Array) -> list[Node]:
+        """The parts that may jump, or be infinite, in the box with these corners."""
+        ranges = interval_function(self.parts, self.names)(*zip(low, high, strict=True))
         return [
             part
             for part, (least, most, _, smooth) in zip(self.parts, ranges, strict=True)
             if not smooth and (least < most if is_step(part) else np.isinf([least, most]).any())
         ]
 
-    def _stretch(self, x: Array, rays: Array, level: float) -> tuple[Array, Array]:
-        """The corners of a box out to where rays meet higher ground, an edge or a bound."""
+    def gap_around(self, x: Array, level: float, rays: Array, box: Box) -> Array | None:
+        """How far from x the least value may be, if the formula does not take it.
+
+        Values up to `level` count as least. The rays, as rows, lead where the ground is not flat,
+        and as far as is worth looking.
+        """
+        reach = np.abs(rays).max(axis=0, initial=0.0)
+        if not self.between(box.clip(x - reach), box.clip(x + reach)):
+            return None
+        low, high = self._stretch(x, level, rays, box)
+        if not (broken := self.between(low, high)):
+            return None
+        if all(map(is_step, broken)):
+            on_jumps = _on_jumps(self.tree, broken, self.names, x.tolist())
+            there = interval_function(on_jumps, self.names)(*zip(low, high, strict=True))
+            if not (there.empty or there.low > level):
+                return None
+        return np.maximum(x - low, high - x)
+
+    def _stretch(self, x: Array, level: float, rays: Array, box: Box) -> tuple[Array, Array]:
+        """The corners of a box out to where the rays meet higher ground, an edge or a bound."""
         free = x + rays[:, None] * _SHARES[:, None]
-        points = self.box.clip(free)
+        points = box.clip(free)
         found = interval_function(self.tree, self.names)(*((row.T, row.T) for row in points.T))
         over = found.empty | (found.low > level) | (points != free).any(axis=2)
         over[:, -1] = True

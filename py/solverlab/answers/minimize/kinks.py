@@ -1,5 +1,7 @@
 """Descent into a kink or along an edge: smooth it, minimize, sharpen it, and minimize again."""
 
+import math
+
 import numpy as np
 
 from solverlab.answers.minimize.newton import descend
@@ -35,12 +37,14 @@ def _follow(path: Path, units: Array, widths: Array) -> Work[Rest | None]:
     for stage in range(_STAGES):
         rounded = objective.rounded(widths / _SHARPENING**stage)
         leg = Path(rounded, box, _lowest(rounded, guess, x))
-        rest = yield from descend(leg, _STEPS, exactly=False)
+        rest = yield from descend(leg, _STEPS, exactly=False, near=stage > 0)
         if rest is None:
             _keep_lower(path, leg.points)
             return None
         previous, x = x if stage else leg.x, leg.x
         axes = rest.axes if stage <= 4 else axes  # Later curvatures swamp the valley's own.
+        if stage and (np.abs(x - previous) <= 1e-14 * units).all():
+            break
         # The minimum moves in proportion to the width of the rounding.
         guess = box.clip(x + (x - previous) / _SHARPENING)
     limit = _lowest(objective, box.clip(x + (x - previous) / (_SHARPENING - 1)), x)
@@ -55,18 +59,20 @@ def _follow(path: Path, units: Array, widths: Array) -> Work[Rest | None]:
 def follow_edge(path: Path, beside: list[Array]) -> Work[None]:
     """Extend the path along the edge of the domain, behind a barrier that is lowered in stages.
 
-    This is the interior-point method. The points `beside` the end are tried as starts too.
+    This is the interior-point method. The points `beside` the end give the barrier its height,
+    and are tried as starts too.
     """
     objective, box = path.objective, path.box
     points = [*path.points, *beside]
-    scale = max(path.fall, *(objective.value(x) - path.value for x in beside), 0.0)
-    for stage in range(2, 10):
+    rises = (objective.value(x) - path.value for x in beside)
+    scale = max(path.fall, 0.0, *filter(math.isfinite, rises))
+    for stage in (2, 4, 6, 9):
         if (fenced := objective.fenced(scale / 10.0**stage)) is None:
             return
         leg = Path(fenced, box, min(points, key=lambda x: np.fmin(fenced.value(x), np.inf)))
         if not np.isfinite(leg.value):
             return
-        if not (yield from descend(leg, _STEPS, exactly=False)):
+        if not (yield from descend(leg, _STEPS, exactly=False, near=stage > 2)):
             return _keep_lower(path, leg.points)
         points = [leg.x]
     leg = Path(objective, box, leg.x)

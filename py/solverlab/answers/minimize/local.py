@@ -8,7 +8,7 @@ import numpy as np
 from solverlab.answers.minimize.formulas import FormulaObjective
 from solverlab.answers.minimize.kinks import follow_edge, sharpen
 from solverlab.answers.minimize.newton import descend, rest_at
-from solverlab.answers.minimize.objective import Bounds, Box, Objective, quietly
+from solverlab.answers.minimize.objective import Box, Limits, Objective, quietly
 from solverlab.answers.minimize.path import Path, Rest
 from solverlab.answers.minimize.probe import Ground, slide
 from solverlab.answers.minimize.report import Ending, report, start_note
@@ -28,7 +28,7 @@ def local_minimum(
     tree: Node,
     names: Sequence[str],
     start: Mapping[str, float] | Sequence[float],
-    bounds: Bounds | None = None,
+    bounds: Limits | None = None,
     *,
     maximize: bool = False,
 ) -> Work[Minimum]:
@@ -56,12 +56,14 @@ def settle(path: Path) -> Work[Ending]:
     if not math.isfinite(path.value):
         return Ending(Kind.OVERFLOW if path.value < 0 else Kind.UNDEFINED)
     for hop in range(_HOPS):
-        rest = yield from _reach_bottom(path)
+        rest = yield from reach_bottom(path)
         if rest is None:
             if hop < _EXTRA_TRIES and still_falling(path).kind is Kind.UNFINISHED:
                 continue
             break
         survey = Survey(path, rest)
+        if rest.firm and path.objective.smooth and len(rest.axes) == len(path.x):
+            return Ending(Kind.MINIMUM, survey)  # The derivatives leave nothing to look for.
         # A degenerate minimum always has lower ground very near, so each look starts further out.
         yield from survey.explore(min(1e-12 * 30.0**hop, 1e-6))
         if ending := _dead_end(path, survey):
@@ -90,7 +92,7 @@ def _dead_end(path: Path, survey: Survey) -> Ending | None:
     return Ending(Kind.PLATEAU, survey) if stranded and survey.is_plateau() else None
 
 
-def _reach_bottom(path: Path) -> Work[Rest | None]:
+def reach_bottom(path: Path) -> Work[Rest | None]:
     """Descend by whichever means the function allows. None means that it is still falling."""
     objective = path.objective
     rest = yield from descend(path, _STEPS_TO_MEET_A_KINK if objective.kinked else _STEPS)
@@ -130,7 +132,8 @@ def _by_values(path: Path, rest: Rest) -> Work[Rest | None]:
 def _slips_along_edge(path: Path, survey: Survey) -> Work[bool]:
     """Whether the path could move on to lower ground along the edge of the domain."""
     if len(path.x) > 1:
-        yield from follow_edge(path, [survey.x + s.offset for s in survey.sights(Ground.HIGHER)])
+        ways = [sight.offset / survey.reach(sight) for sight in survey.sights(Ground.HIGHER)]
+        yield from follow_edge(path, [path.box.clip(survey.x + way / 10) for way in ways])
         if path.objective.kinked and not path.objective.rough:
             yield from _by_values(path, survey.rest)
     return path.value < survey.value - survey.value_error()
@@ -159,7 +162,7 @@ def _draws_back(path: Path) -> Work[bool]:
     leg = Path(path.objective, path.box, path.box.clip(path.x + heading / 2))
     if not path.value < leg.value < math.inf:
         return False
-    yield from _reach_bottom(leg)
+    yield from reach_bottom(leg)
     return bool(np.abs(leg.x - path.x).max() < np.abs(heading).max() / 20)
 
 
@@ -174,12 +177,13 @@ def _try_valley(path: Path, survey: Survey) -> Work[bool]:
         if sight.ground is Ground.BOUND:
             continue
         way = sight.offset / survey.reach(sight)
+        pinned = np.arange(len(way)) == np.abs(way / survey.units).argmax()
+        across = np.where(pinned, 0.0, math.inf)
         # Rounding can hide the climb over a short hop, so only the long one can show level ground.
         for length in (min(max(100 * survey.reach(sight), 1e-3), 0.1), 0.1):
             start = path.box.clip(survey.x + length * way)
-            across = path.box.pinned(start, int(np.abs(way / survey.units).argmax()))
-            leg = Path(path.objective, across, start)
-            if not (math.isfinite(leg.value) and (rest := (yield from _reach_bottom(leg)))):
+            leg = Path(path.objective, path.box.around(start, across), start, survey.units)
+            if not (math.isfinite(leg.value) and (rest := (yield from reach_bottom(leg)))):
                 break
             rise = leg.value - survey.value
             if rise < -survey.value_error():

@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 
-from solverlab.answers.minimize.objective import Box
 from solverlab.floats import EPSILON, Array, Indices
+from solverlab.methods.bounds import Bounds
+
+_ONE_AXIS = np.ones((1, 1))
 
 
 class Model:
@@ -28,7 +30,7 @@ class Model:
         self.usable = len(gradient) > 0 and math.isfinite(hessian.sum() + gradient.sum())
         if not self.usable:
             return
-        curvatures, axes = np.linalg.eigh(hessian)
+        curvatures, axes = np.linalg.eigh(hessian) if len(hessian) > 1 else (hessian[0], _ONE_AXIS)
         self.axes: Array = axes if weights is None else axes / weights[:, None]
         self.curvatures: list[float] = curvatures.tolist()
         self.slopes: list[float] = (gradient @ self.axes).tolist()
@@ -81,12 +83,14 @@ class Model:
         return self.spread(self.axes @ moves), length, shift == 0
 
 
-def model_at(box: Box, x: Array, gradient: Array, hessian: Array, weights: Array | None) -> Model:
+def model_at(
+    box: Bounds, x: Array, gradient: Array, hessian: Array, weights: Array | None
+) -> Model:
     """The model, without the variables that the slope presses against a bound."""
     free = None
-    if box.limits:
-        held = box.blocks(x, -gradient) | (box.low == box.high)
-        free = np.flatnonzero(~held) if held.any() else None
+    if box.binding:
+        moving = box.free(x, gradient) & (box.low < box.high)
+        free = None if moving.all() else np.flatnonzero(moving)
     return Model(gradient, hessian, weights, free)
 
 

@@ -15,17 +15,22 @@ from solverlab.work import Work
 _STEPS_A_TURN = 80
 _BLIND_STEPS = 10
 _NEGLIGIBLE = 1e-20
+# Where to look for a ridge within a step. The first steps choose the basin, so they get the most.
+_FEW, _SOME, _MANY = (np.linspace(0, 1, count)[1:-1, None] for count in (5, 9, 49))
 
 
-def descend(path: Path, steps: int, *, exactly: bool = True) -> Work[Rest | None]:
+def descend(
+    path: Path, steps: int, *, exactly: bool = True, near: bool = False
+) -> Work[Rest | None]:
     """Extend the path until the derivatives lead no lower. None means that it is still falling.
 
     Plain distance follows the slope as a ball would. Distance weighted by curvature copes with
-    variables of any size. They take turns, since each fails on some functions.
+    variables of any size. They take turns, since each fails on some functions. A start that
+    is known to be `near` the bottom needs no care about other basins.
     """
     for turn in range(max(steps // _STEPS_A_TURN, 1)):
         weighted = turn % 2 == 1
-        region = _Region(path, weighted, _BLIND_STEPS if exactly else 2)
+        region = _Region(path, weighted, _BLIND_STEPS if exactly else 2, near and not turn)
         before = path.value
         stopped = yield from region.follow(min(steps, _STEPS_A_TURN))
         if path.escaped:
@@ -68,8 +73,8 @@ def rest_at(path: Path) -> Rest:
 class _Region:
     """One turn of trust-region steps, with one way of measuring distance."""
 
-    def __init__(self, path: Path, weighted: bool, blind_steps: int) -> None:
-        self.path, self.weighted = path, weighted
+    def __init__(self, path: Path, weighted: bool, blind_steps: int, near: bool) -> None:
+        self.path, self.weighted, self.near = path, weighted, near
         self.weights: Array | None = None
         self.radius = 0.0
         self.last_length = math.inf
@@ -96,6 +101,8 @@ class _Region:
 
     def _first_radius(self, model: Model) -> float:
         """How far the model holds. It is found from below, where no other basin can interfere."""
+        if self.near and model.curvatures[0] > 0:
+            return model.step(math.inf)[1]
         path = self.path
         noise = path.objective.noise(path.x)
 
@@ -150,7 +157,7 @@ class _Region:
         x, box = self.path.x, self.path.box
         free = x + step
         trial = box.clip(free)
-        cut = box.limits and bool((trial != free).any())
+        cut = box.binding and bool((trial != free).any())
         return trial, model.fall(trial - x if cut else step), cut
 
     def _crosses_ridge(self, trial: Array, value: float, length: float) -> bool:
@@ -158,9 +165,9 @@ class _Region:
         path = self.path
         if path.objective.has_wall(path.x, trial):
             return True
-        if length < 0.2 * self.last_length < math.inf:  # Converging: the basin is settled.
+        if self.near or length < 0.2 * self.last_length < math.inf:  # The basin is settled.
             return False
-        fractions = _FEW if len(path.points) > 2 else _MANY
+        fractions = _FEW if len(path.points) > 16 else _SOME if len(path.points) > 2 else _MANY
         between = (path.x + fractions * (trial - path.x)).tolist()
         values = [path.value, *(path.objective.at(*x) for x in between), value]
         climbed, least = False, 1e-3 * (path.value - value) + 8e-16 * abs(value)
@@ -195,7 +202,3 @@ class _Region:
         self.radius = 4 * length
         self.last_length = length if whole else math.inf
         return True
-
-
-_FEW = np.linspace(0, 1, 9)[1:-1, None]
-_MANY = np.linspace(0, 1, 49)[1:-1, None]

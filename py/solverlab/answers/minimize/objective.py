@@ -7,14 +7,14 @@ from copy import copy
 from typing import TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from solverlab.errors import InputError
 from solverlab.floats import Array
+from solverlab.methods.bounds import Bounds
 from solverlab.notation import listing, short
 from solverlab.work import Work
 
-Bounds: TypeAlias = Mapping[str, tuple[float, float]]
+Limits: TypeAlias = Mapping[str, tuple[float, float]]
 
 T = TypeVar("T")
 
@@ -33,42 +33,27 @@ def quietly(work: Work[T]) -> Work[T]:
         yield progress
 
 
-class Box:
-    """The lowest and highest value of each variable. Either may be infinite."""
+class Box(Bounds):
+    """Bounds that are given by name, and checked. A variable that is left out has none."""
 
-    def __init__(self, names: Sequence[str], bounds: Bounds | None) -> None:
-        pairs = [(bounds or {}).get(name, (-math.inf, math.inf)) for name in names]
+    def __init__(self, names: Sequence[str], limits: Limits | None) -> None:
+        pairs = [(limits or {}).get(name, (-math.inf, math.inf)) for name in names]
+        self.open_names = []
         for name, (low, high) in zip(names, pairs, strict=True):
             if not (low <= high and low < math.inf and high > -math.inf):
                 message = f"The bounds of {name} must run from low to high"
-                raise InputError(f"{message}, not from {short(low)} to {short(high)}.")
-        self.low: Array = np.array([low for low, _ in pairs], float)
-        self.high: Array = np.array([high for _, high in pairs], float)
-        self.limits = bool(np.isfinite(self.low).any() or np.isfinite(self.high).any())
-        self.open_names = [
-            name for name, pair in zip(names, pairs, strict=True) if math.inf in map(abs, pair)
-        ]
+                raise InputError(
+                    f"{message}, not from {short(low)} to {short(high)}.", key="bounds"
+                )
+            if math.isinf(low) or math.isinf(high):
+                self.open_names.append(name)
+        super().__init__([low for low, _ in pairs], [high for _, high in pairs])
 
-    def clip(self, x: Array) -> Array:
-        """The nearest point of the box."""
-        return np.minimum(np.maximum(x, self.low), self.high) if self.limits else x
-
-    def around(self, x: Array, fraction: float) -> "Box":
-        """The part of the box that is within a fraction of its width from x."""
-        near, reach = copy(self), fraction * self.high - fraction * self.low
-        near.low, near.high = self.clip(x - reach), self.clip(x + reach)
+    def around(self, x: Array, reach: Array) -> "Box":
+        """The part of the box that is within reach of x."""
+        near = copy(self)
+        near.low, near.high, near.binding = self.clip(x - reach), self.clip(x + reach), True
         return near
-
-    def pinned(self, x: Array, index: int) -> "Box":
-        """The part of the box in which one variable has the value that it has in x."""
-        part, held = copy(self), np.arange(len(x)) == index
-        part.low, part.high = np.where(held, x, self.low), np.where(held, x, self.high)
-        part.limits = True
-        return part
-
-    def blocks(self, x: Array, direction: Array) -> NDArray[np.bool_]:
-        """Which variables are on a bound that the direction would take them through."""
-        return ((x <= self.low) & (direction < 0)) | ((x >= self.high) & (direction > 0))
 
     def require_closed(self) -> None:
         """Refuse a box that cannot be searched from end to end."""
@@ -90,6 +75,8 @@ class Objective(ABC):
     # Whether it has kinks that `rounded` removes, and whether it may have worse, such as jumps.
     kinked = False
     rough = False
+    # Whether it is known to have neither, nor any level stretch.
+    smooth = False
     # Whether it may fall without limit toward a point.
     poles = True
     # Whether it is code that cannot be seen into, and so is known by its values alone.
@@ -122,6 +109,10 @@ class Objective(ABC):
     def gap_around(self, x: Array, level: float, rays: Array, box: Box) -> Array | None:  # noqa: ARG002
         """How far from x the least value may be, if a known hole or jump leaves it out."""
         return None
+
+    def may_break_in(self, box: Box) -> bool:  # noqa: ARG002
+        """Whether a known hole, pole or jump may lie within the box."""
+        return False
 
     def slope_noise(self, x: Array) -> Array | None:  # noqa: ARG002
         """How far off the latest gradient may be, if it is made of differences."""

@@ -12,13 +12,22 @@ class Path:
     """The points of a descent so far, and their values."""
 
     def __init__(
-        self, objective: Objective, box: Box, start: Array, *, searched: bool = False
+        self, objective: Objective, box: Box, start: Array, scale: Array | None = None
     ) -> None:
         self.objective, self.box = objective, box
-        # Whether a search of the whole box chose the start, so that the box gives the scale.
-        self.searched = searched
+        # A length that is typical of each variable, if the work that chose the start knows one.
+        self.scale = scale
+        # Whether that was a search of the whole box, which leaves no level ground unexplored.
+        self.searched = False
         self.points = [start]
         self.values = [objective.value(start)]
+
+    @classmethod
+    def after_search(cls, objective: Objective, box: Box, start: Array) -> "Path":
+        """A path from the best point that a search of the box found."""
+        path = cls(objective, box, start, box.high / 100 - box.low / 100)
+        path.searched = True
+        return path
 
     @property
     def x(self) -> Array:
@@ -34,7 +43,7 @@ class Path:
     def travel(self) -> Array:
         """How far each variable is from its start."""
         travel: Array = np.abs(self.x - self.points[0])
-        return travel + (self.box.high - self.box.low) / 100 if self.searched else travel
+        return travel if self.scale is None else travel + self.scale
 
     @property
     def fall(self) -> float:
@@ -45,7 +54,7 @@ class Path:
     def units(self) -> Array:
         """A length that is typical of each variable, for want of a better: how far it has gone."""
         travel = np.maximum(np.ptp(self.points, axis=0), self.travel)
-        if not self.searched and self.fall <= 4 * EPSILON * abs(self.value):
+        if self.scale is None and self.fall <= 4 * EPSILON * abs(self.value):
             travel *= 0  # A move that the values cannot see says nothing of the scale.
         guess = np.minimum(travel.max() or 1.0, self.box.high - self.box.low)
         units: Array = np.where(travel > 1e3 * EPSILON * np.abs(self.x), travel, guess)

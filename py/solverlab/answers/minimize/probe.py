@@ -42,7 +42,7 @@ def look(
     rungs = max(_RUNGS, round(-math.log(min(max(1e-300, *map(abs, stride.tolist())), 1), 4)))
     for strides in range(1, rungs + 1):
         point = box.clip(x + stride)
-        if box.limits and (point == previous).all() and box.blocks(point, stride).any():
+        if box.binding and (point == previous).all() and not box.free(point, -stride).all():
             return Sight(Ground.BOUND, point - x, 0.0, strides)
         change = objective.value(point) - value
         if math.isnan(change):

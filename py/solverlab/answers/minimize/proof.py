@@ -8,10 +8,11 @@ from dataclasses import replace
 import numpy as np
 
 from solverlab.answers.dice import Dice
+from solverlab.answers.minimize.anatomy import signed_terms
 from solverlab.answers.minimize.branch import Branches
-from solverlab.answers.minimize.formulas import FormulaObjective, signed_terms
+from solverlab.answers.minimize.formulas import FormulaObjective
 from solverlab.answers.minimize.local import settle
-from solverlab.answers.minimize.objective import Bounds, Box, quietly
+from solverlab.answers.minimize.objective import Box, Limits, quietly
 from solverlab.answers.minimize.path import Path
 from solverlab.answers.minimize.result import Kind, Minimum
 from solverlab.answers.minimize.search import conclude, sample
@@ -29,7 +30,7 @@ _DEADLINE = 30.0  # Seconds, for a machine far slower than the budget allows for
 
 
 def prove_minimum(
-    tree: Node, names: Sequence[str], bounds: Bounds, found: Minimum
+    tree: Node, names: Sequence[str], bounds: Limits, found: Minimum
 ) -> Work[Minimum]:
     """The result of `search.global_minimum`, now proven, improved on, or left as the best found."""
     box = Box(names, bounds)
@@ -67,7 +68,7 @@ class _Part:
         while len(branches.floors) and branches.cost < budget and time.monotonic() < deadline:
             x, ceiling = branches.refine(target)
             if ceiling < self.value - tolerance / 4:
-                path = Path(self.objective, self.box, x, searched=True)
+                path = Path.after_search(self.objective, self.box, x)
                 ending = yield from settle(path)
                 if path.value < self.value:
                     self.x, self.value, self.improved = path.x, path.value, True

@@ -115,6 +115,13 @@ def _is_unreached(path: Path, kind: Kind, errors: Array, value_error: float) -> 
     return kind is not Kind.EDGE if math.isnan(value) else value > level + 1e-3 * path.fall
 
 
+def survey_start(path: Path, closeness: float) -> Work[Survey]:
+    """A survey in all directions from a point that is not known to be a minimum."""
+    survey = Survey(path, rest_at(path)._replace(firm=False))
+    yield from survey.explore(closeness)
+    return survey
+
+
 def start_note(path: Path) -> Work[str]:
     """A remark if the start is a level point but no minimum, where slope alone would stop."""
     objective, start = path.objective, path.x
@@ -123,8 +130,7 @@ def start_note(path: Path) -> Work[str]:
     gradient, hessian = objective.slopes(start)
     if not (np.abs(gradient) <= 16 * EPSILON * (np.abs(hessian) @ np.abs(start))).all():
         return ""
-    survey = Survey(path, rest_at(path)._replace(firm=False))
-    yield from survey.explore(1e-12)
+    survey = yield from survey_start(path, 1e-12)
     grounds = {sight.ground for sight in survey.sights()}
     if Ground.LOWER not in grounds:
         return ""

@@ -25,8 +25,8 @@ def _start_size(path: Path) -> float:
 
 def is_swamped(path: Path, noise: float) -> bool:
     """Whether the path went so far out that rounding stopped it, and not the function."""
-    grown = noise > max(1e-6 * path.fall, 1e6 * path.objective.noise(path.points[0]))
-    return grown and path.fall > 0 and _distances(path)[-1] > 1e4 * _start_size(path)
+    grown = noise > max(1e-6 * abs(path.fall), 1e6 * path.objective.noise(path.points[0]))
+    return grown and _distances(path)[-1] > 1e4 * _start_size(path)
 
 
 def ran_off(path: Path, noise: float) -> bool:

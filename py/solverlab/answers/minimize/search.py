@@ -11,7 +11,7 @@ from solverlab.answers.minimize.formulas import FormulaObjective
 from solverlab.answers.minimize.islands import Islands, costs
 from solverlab.answers.minimize.local import settle
 from solverlab.answers.minimize.newton import descend
-from solverlab.answers.minimize.objective import Bounds, Box, Objective, quietly
+from solverlab.answers.minimize.objective import Box, Limits, Objective, quietly
 from solverlab.answers.minimize.path import Path
 from solverlab.answers.minimize.probe import scattered
 from solverlab.answers.minimize.report import report
@@ -27,7 +27,7 @@ _SCAN_POINTS = 256
 
 
 def global_minimum(
-    tree: Node, names: Sequence[str], bounds: Bounds, *, seed: int = 0, maximize: bool = False
+    tree: Node, names: Sequence[str], bounds: Limits, *, seed: int = 0, maximize: bool = False
 ) -> Work[Minimum]:
     """The best point found within the bounds. `proof.prove_minimum` can take it further."""
     return search(FormulaObjective(tree, names, maximize), Box(names, bounds), seed)
@@ -69,7 +69,7 @@ def _search(objective: Objective, box: Box, dice: Dice, hint: Array | None) -> W
 
 def conclude(objective: Objective, box: Box, x: Array) -> Work[Minimum]:
     """The checked answer at the bottom of the basin of x."""
-    path = Path(objective, box, _clear_of_rounding(objective, box, x), searched=True)
+    path = Path.after_search(objective, box, _clear_of_rounding(objective, box, x))
     found = report(path, (yield from settle(path)))
     if found.kind is Kind.UNDEFINED:
         return replace(found, sentence="No point was found within the bounds where it is defined.")
@@ -117,7 +117,7 @@ def _bottom_of_trend(box: Box, points: Array, values: Array) -> Array:
 def _nearby_trends(objective: Objective, box: Box, dice: Dice, x: Array) -> Iterator[Array]:
     """The bottoms of the trends in ever smaller boxes around x."""
     for fraction in (1 / 8, 1 / 32):
-        near = box.around(x, fraction)
+        near = box.around(x, fraction * box.high - fraction * box.low)
         points = sample(near, dice, _SAMPLES)
         yield _bottom_of_trend(near, points, costs(objective, points))
 

@@ -133,7 +133,13 @@ class Survey:
         behind = start + (self.x - start - way)  # Far out, x − way would lose the start's digits.
         behind = self.path.box.clip(behind)
         height = objective.value(behind) - self.value
-        if not (height > self.noise + 16 * objective.noise(behind) and onward @ way > 0):
+        # Going back along a slanted valley, rounding alone leads a little way up its side.
+        slips = np.diag(64 * EPSILON * np.abs(way) * (1 - onward**2 / (onward @ onward)))
+        slip = max(
+            abs(objective.value(self.path.box.clip(behind + s)) - self.value - height)
+            for s in slips
+        )
+        if not (height > self.noise + 16 * objective.noise(behind) + slip and onward @ way > 0):
             return False
         if not (objective.kinked or objective.rough):
             return True  # A formula that is smooth throughout cannot turn exactly level.
@@ -165,7 +171,8 @@ class Survey:
         if gap is not None and not swamped:
             for sight in self.flats():  # Level ground may have a hole here, and none further on.
                 further = self.x + sight.offset / max(8, 8 * self.reach(sight))
-                if objective.gap_around(further, level, 1e-3 * rays, box) is None:
+                is_level = objective.value(further) <= level + 4 * objective.noise(further)
+                if is_level and objective.gap_around(further, level, 1e-3 * rays, box) is None:
                     return None
         return gap
 

@@ -14,8 +14,9 @@ from solverlab.methods.minimizers import ONE_VARIABLE_ONLY
 from solverlab.outcomes import Remedy, Verdict
 from solverlab.runner.loop import DEADLINE_SECONDS, LIMITS, run_method
 from solverlab.runner.minimum.causes import Cause, Diagnosis, Examination
+from solverlab.runner.minimum.finding import Finding
 from solverlab.runner.minimum.pairs import in_pairs
-from solverlab.runner.minimum.site import Finding, Inspection, travel
+from solverlab.runner.minimum.site import Inspection, travel
 from solverlab.runner.objective import FormulaObjective, Objective
 from solverlab.runner.result import Run
 from solverlab.runner.trace import Ending, Trace

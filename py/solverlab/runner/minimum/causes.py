@@ -11,10 +11,9 @@ from solverlab.methods.bounds import Bounds
 from solverlab.notation import count, listing, point, short
 from solverlab.outcomes import Outcome
 from solverlab.runner.minimum import motion
-from solverlab.runner.minimum.model import fit_model
+from solverlab.runner.minimum.finding import Finding, Site
+from solverlab.runner.minimum.model import fit_parabola
 from solverlab.runner.minimum.motion import Ahead
-from solverlab.runner.minimum.site import Finding
-from solverlab.runner.minimum.survey import Site
 from solverlab.runner.objective import Objective
 from solverlab.runner.trace import Ending, Trace
 
@@ -173,7 +172,7 @@ class Examination:
             center = self.points[-max(2, len(self.points) // 8 * 2) :].mean(axis=0)
             for _ in range(3):  # A run that cannot settle circles the minimum that repels it.
                 center = self.bounds.clip(
-                    center + fit_model(self.objective, self.bounds, center).step
+                    center + fit_parabola(self.objective, self.bounds, center).step
                 )
             places = [center, best] if self.objective.f(center) <= self.values[-1] else [best]
         for place in places:

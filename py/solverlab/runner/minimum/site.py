@@ -4,33 +4,27 @@ Near is measured against how far the run has come, variable by variable. No test
 gradient, a step or a value with a fixed size.
 """
 
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
-from solverlab.answers.minimize.result import Kind
+from solverlab.answers.minimize import objective as terrain
+from solverlab.answers.minimize.objective import Box
 from solverlab.floats import EPSILON, Array
 from solverlab.methods.base import Vector
 from solverlab.methods.bounds import Bounds
-from solverlab.runner.minimum.model import Model, bottom_of_bowl, fit_model, keeps_its_curvature
-from solverlab.runner.minimum.survey import Site, Survey
+from solverlab.runner.minimum.finding import Finding, Site
+from solverlab.runner.minimum.model import (
+    Parabola,
+    bottom_of_bowl,
+    fit_parabola,
+    keeps_its_curvature,
+)
 from solverlab.runner.objective import Objective
 
 # Shares of the distance traveled. In a round bowl the distance left is known, so more is allowed.
 NEAR_IN_A_BOWL = 1e-4
 NEAR = 1e-5
-_NO_MINIMUM: dict[Kind | None, Site] = {Kind.UNREACHED: Site.GAP, Kind.POLE: Site.PIT}
-
-
-class Finding(NamedTuple):
-    """The kind of place where a run is, and the minimum close by, if one was located."""
-
-    site: Site
-    minimum: Vector | None = None
-
-    @property
-    def arrived(self) -> bool:
-        return self.site in {Site.MINIMUM, Site.FLAT_MINIMUM}
 
 
 def travel(points: Array) -> Vector:
@@ -63,77 +57,88 @@ class Inspection:
 
     def finding(self) -> Finding:
         """Where the run is."""
-        found = self._by_values()
-        if found.arrived:
-            kind = self.objective.second_opinion(self.points, 100 * self.reach, self.bounds)
-            if kind in _NO_MINIMUM:
-                return Finding(_NO_MINIMUM[kind])
-        return found
-
-    def _by_values(self) -> Finding:
         objective, x = self.objective, self.x
-        model = fit_model(objective, self.bounds, x)
-        far = (abs(model.step) > 2 * NEAR_IN_A_BOWL * self.unit).any()
-        if far and self.under_way and self._slopes_on(model):
+        parabola = fit_parabola(objective, self.bounds, x)
+        far = (abs(parabola.step) > 2 * NEAR_IN_A_BOWL * self.unit).any()
+        if far and self.under_way and self._slopes_on(parabola):
             return Finding(Site.SLOPE)
-        bottom = bottom_of_bowl(objective, self.bounds, x, model, self.unit)
-        if bottom is not None and self._is_near(bottom, model):
-            reach = np.maximum(self.reach, 1e-7 * abs(x))
-            if objective.kinks is False and keeps_its_curvature(objective, bottom, model, reach):
+        bottom = bottom_of_bowl(objective, self.bounds, x, parabola, self.unit)
+        if bottom is not None and self._is_near(bottom, parabola):
+            if self._is_plain_bowl(bottom, parabola):
                 return Finding(Site.MINIMUM, bottom)
-            if objective.f(bottom) <= self.value + self._noise():
-                return self._surveyed(bottom)
-        elif self._slopes_on(model) and not self._lost_in_rounding(model.gain):
+            if objective.f(bottom) <= self.value + self._noise:
+                return self._carried_on(bottom)
+        elif self._slopes_on(parabola) and not self._lost_in_rounding(parabola.gain):
             return Finding(Site.SLOPE, bottom)
-        return self._surveyed(x)
+        return self._carried_on(x)
 
-    def _slopes_on(self, model: Model) -> bool:
+    def _is_plain_bowl(self, bottom: Vector, parabola: Parabola) -> bool:
+        reach = np.maximum(self.reach, 1e-7 * abs(self.x))
+        return (
+            self.objective.kinks is False
+            and keeps_its_curvature(self.objective, bottom, parabola.model, reach)
+            and not self._ground.may_break_in(self._box.around(bottom, 100 * reach))
+        )
+
+    def _slopes_on(self, parabola: Parabola) -> bool:
         """Whether the ground plainly keeps falling for longer than the reach."""
-        if model.convex and self.objective.kinks is False:
-            return bool((abs(self.bounds.clip(self.x + model.step) - self.x) > self.reach).any())
-        way = model.step if model.convex else -model.gradient * self.unit**2
+        if parabola.convex and self.objective.kinks is False:
+            return bool((abs(self.bounds.clip(self.x + parabola.step) - self.x) > self.reach).any())
+        way = parabola.step if parabola.convex else -parabola.gradient * self.unit**2
         offset = way / abs(way / self.reach).max()
         ahead = self.x + offset
         if not np.array_equal(ahead, self.bounds.clip(ahead)):
             return False
-        before, after = model.gradient @ offset, self.objective.gradient(ahead) @ offset
+        before, after = parabola.gradient @ offset, self.objective.gradient(ahead) @ offset
         unchanged = 2 * before < after < 0  # A slope that doubles so soon is leaving a summit.
         return bool(unchanged and self.objective.f(ahead) <= self.value + 4 * self._rounding())
 
-    def _is_near(self, bottom: Vector, model: Model) -> bool:
+    def _is_near(self, bottom: Vector, parabola: Parabola) -> bool:
         gap = abs(bottom - self.x)
         if (gap <= 4 * np.spacing(abs(self.x))).all():
             return True
         if (gap <= NEAR_IN_A_BOWL * self.unit).all():
-            return bool(model.gain <= NEAR_IN_A_BOWL * abs(self.fall) + self._rounding())
-        if (gap <= 1e-7 * abs(self.x)).all() and model.gain <= self._rounding():
+            return bool(parabola.gain <= NEAR_IN_A_BOWL * abs(self.fall) + self._rounding())
+        if (gap <= 1e-7 * abs(self.x)).all() and parabola.gain <= self._rounding():
             return not self.under_way
-        return self._lost_in_rounding(model.gain)
+        return self._lost_in_rounding(parabola.gain)
 
     def _lost_in_rounding(self, gain: float) -> bool:
         """Whether the run came a long way down, and stopped where values no longer differ."""
         if self.under_way or not 0 < gain < 1e-4 * self.fall:
             return False
-        return bool(gain <= self._noise() <= 1e-4 * self.fall)
+        return bool(gain <= self._noise <= 1e-4 * self.fall)
 
     def _rounding(self) -> float:
         return float(EPSILON * abs(self.value))
 
+    @cached_property
     def _noise(self) -> float:
-        low, high = self.objective.enclose(self.x[None])
-        return float(high[0] - low[0])
+        return 4 * (self._ground.noise(self.x) + self._rounding())
 
-    def _surveyed(self, start: Vector) -> Finding:
-        survey = Survey(self.objective, self.bounds, self.reach, start)
-        bottom = survey.settle(start)
-        if bottom is None:
-            site = survey.classify(start) if self.resting else Site.SLOPE
-            return Finding(Site.SLOPE if Finding(site).arrived else site)
-        found = Finding(survey.classify(bottom), bottom)
-        if not found.arrived:
-            return Finding(found.site)
-        left = self.value - self.objective.f(bottom)
-        beside = (abs(bottom - self.x) <= 4 * np.spacing(abs(self.x))).all()
-        if beside or left <= 0.01 * abs(self.fall) + self._noise():
+    @cached_property
+    def _box(self) -> Box:
+        names, bounds = self.objective.names, self.bounds
+        return Box(names, dict(zip(names, zip(bounds.low, bounds.high, strict=True), strict=True)))
+
+    @cached_property
+    def _ground(self) -> terrain.Objective:
+        return self.objective.checked(self._box)
+
+    def _carried_on(self, start: Vector) -> Finding:
+        """The finding of the checked descent, from a start at or beside the last point."""
+        from solverlab.runner.minimum.sequel import Sequel  # Most runs need none.
+
+        sequel = Sequel(self._ground, self._box, self.points, start, self.unit, self.reach)
+        found = sequel.finding(self._noise, resting=self.resting)
+        if (
+            found.minimum is None
+            or (abs(found.minimum - self.x) <= 4 * np.spacing(abs(self.x))).all()
+        ):
             return found
-        return Finding(Site.SLOPE, bottom)
+        left = self._ground.value(self.x) - self._ground.value(found.minimum)
+        if (abs(found.minimum - start) <= self.reach).all():
+            arrived = left <= 0.01 * abs(self.fall) + self._noise
+        else:
+            arrived = not self.under_way and left <= self._noise <= 1e-4 * self.fall
+        return found if arrived else Finding(Site.SLOPE, found.minimum)
