@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solverlab.floats import Array
+from solverlab.floats import Array, Mask
 from solverlab.formula.interval import interval_function
-from solverlab.formula.interval_arithmetic import Flags
 from solverlab.formula.numeric import scalar_function
 from solverlab.formula.tree import Node, names, walk
 
@@ -48,7 +47,7 @@ def compare(expected: Node, given: Node, domain: Node) -> Comparison:
 
 
 @np.errstate(all="ignore")
-def _judge(trees: Sequence[Node], letters: Sequence[str], points: Array) -> tuple[Flags, Flags]:
+def _judge(trees: Sequence[Node], letters: Sequence[str], points: Array) -> tuple[Mask, Mask]:
     """Where the first two trees surely differ, and where they agree to many digits."""
     expected, given, domain = interval_function(trees, letters)(*([row, row] for row in points))
     counts = expected.smooth & domain.smooth

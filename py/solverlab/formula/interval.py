@@ -6,8 +6,9 @@ from typing import Any, NamedTuple, overload
 
 import numpy as np
 
+from solverlab.floats import Mask
 from solverlab.formula import interval_arithmetic as ia
-from solverlab.formula.interval_arithmetic import Bounds, Flags
+from solverlab.formula.interval_arithmetic import Bounds
 from solverlab.formula.interval_rules import Fault, Rule, rule_for
 from solverlab.formula.tree import Node, walk
 
@@ -21,10 +22,10 @@ class Enclosure(NamedTuple):
 
     low: Bounds
     high: Bounds
-    empty: Flags
-    smooth: Flags
+    empty: Mask
+    smooth: Mask
 
-    def excludes_zero(self) -> Flags:
+    def excludes_zero(self) -> Mask:
         """The boxes on which the formula is never zero."""
         return (self.low > 0.0) | (self.high < 0.0) | self.empty
 

@@ -10,10 +10,10 @@ from fractions import Fraction
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-Bounds: TypeAlias = NDArray[np.float64]
-Flags: TypeAlias = NDArray[np.bool_]
+from solverlab.floats import Array, Mask
+
+Bounds: TypeAlias = Array
 Curve: TypeAlias = Callable[[Bounds], Bounds]
 
 # All that is assumed of the math library: exp, sin, pow and the rest err by less than this
@@ -88,19 +88,19 @@ def hull(corners: Bounds) -> Bounds:
     return bounds
 
 
-def holds_zero(a: Bounds) -> Flags:
+def holds_zero(a: Bounds) -> Mask:
     """Which intervals contain zero."""
-    inside: Flags = (a[0] <= 0.0) & (a[1] >= 0.0)
+    inside: Mask = (a[0] <= 0.0) & (a[1] >= 0.0)
     return inside
 
 
-def holds_whole(a: Bounds) -> Flags:
+def holds_whole(a: Bounds) -> Mask:
     """Which intervals contain a whole number."""
-    inside: Flags = np.ceil(a[0]) <= a[1]
+    inside: Mask = np.ceil(a[0]) <= a[1]
     return inside
 
 
-def reciprocal(a: Bounds, at_zero: Flags) -> Bounds:
+def reciprocal(a: Bounds, at_zero: Mask) -> Bounds:
     """1/a over the nonzero numbers in a, given which intervals hold zero."""
     bounds = outward(1.0 / a[::-1])
     if np.count_nonzero(at_zero):
@@ -131,7 +131,7 @@ def whole_power(a: Bounds, exponent: int) -> Bounds:
     return np.maximum(outward(size * size) if exponent == 2 else loosen(size ** float(exponent)), 0)
 
 
-def passes(a: Bounds, phase: float, period: float) -> Flags:
+def passes(a: Bounds, phase: float, period: float) -> Mask:
     """Which intervals may contain phase + k × period, for some whole k."""
     turns = (a - phase) / period
     turns += (np.abs(turns) + 1.0) * _SLACK  # Covers three roundings, and those of π itself.

@@ -9,17 +9,18 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from solverlab.floats import Mask
 from solverlab.formula import interval_arithmetic as ia
 from solverlab.formula.functions import FUNCTIONS, Function, Span
-from solverlab.formula.interval_arithmetic import Bounds, Flags
+from solverlab.formula.interval_arithmetic import Bounds
 from solverlab.formula.tree import E, Node
 
 
 class Fault(NamedTuple):
     """The boxes where an operation may be undefined or jump, and where it is never defined."""
 
-    rough: Flags
-    empty: Flags | None = None
+    rough: Mask
+    empty: Mask | None = None
 
 
 # A rule takes a list to add its faults to, then the bounds of its arguments.
@@ -100,7 +101,7 @@ def _reciprocal(faults: list[Fault], a: Bounds) -> Bounds:
     return ia.reciprocal(a, _note_zeros(faults, a))
 
 
-def _note_zeros(faults: list[Fault], a: Bounds) -> Flags:
+def _note_zeros(faults: list[Fault], a: Bounds) -> Mask:
     at_zero = ia.holds_zero(a)
     if np.count_nonzero(at_zero):
         faults.append(Fault(at_zero, at_zero & (a[0] == a[1])))

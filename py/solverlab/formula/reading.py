@@ -59,11 +59,9 @@ class _Head(NamedTuple):
     end: int = 0
 
 
-def parse_expression(
-    text: str, *, declared: Iterable[str] = (), variables: Iterable[str] = ()
-) -> Expression:
+def parse_expression(text: str, *, declared: Iterable[str] = ()) -> Expression:
     """A formula with no equals sign. Known names never split, and other letters split off them."""
-    (tree,), notes = _read(_checked(text), (*declared, *variables), 0, most_sides=1)
+    (tree,), notes = _read(_checked(text), tuple(declared), 0, most_sides=1)
     return Expression(tree, names(tree), notes)
 
 

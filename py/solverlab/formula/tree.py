@@ -18,6 +18,7 @@ T = TypeVar("T")
 _MOST_BITS = 1100  # Exact arithmetic stops here, so that 9^9^9^9 costs nothing.
 _LARGEST = int(1.7976931348623157e308)
 _NOUGHT = Fraction(0)
+_ANY_NAME = -1  # The mask with every bit.
 
 
 class Node:
@@ -227,17 +228,13 @@ def size(tree: Node) -> int:
 
 @lru_cache(maxsize=256)
 def _natural(text: str) -> tuple[list[str], str]:
-    return [
-        part.zfill(12) if part.isdigit() else part for part in _RUNS.findall(text.lower())
-    ], text
-
-
-_RUNS = re.compile(r"\d+|\D+")
+    runs = re.findall(r"\d+|\D+", text.lower())
+    return [run.zfill(12) if run.isdigit() else run for run in runs], text
 
 
 def names(*roots: Node) -> tuple[str, ...]:
     """The free names in natural order: a, b, x2, x10."""
-    found = [part.name for part in walk(*roots, within=-1) if part.op == "name"]
+    found = [part.name for part in walk(*roots, within=_ANY_NAME) if part.op == "name"]
     return tuple(sorted(found, key=_natural) if len(found) > 1 else found)
 
 

@@ -105,7 +105,7 @@ def _commas_separate(lines: list[tuple[int, str]]) -> bool:
     header = lines[start - 1][1] if start else ""
     grouped = all(map(_THOUSANDS.fullmatch, data))
     decimal = all(_ONE_COMMA.fullmatch(line) or line.lstrip("-").isdecimal() for line in data)
-    if "," in header or not (grouped or decimal):
+    if "," in header or not (grouped or decimal) or not any("," in line for line in data):
         return True
     if decimal and any(re.search(r",0\d", line) for line in data):
         return False

@@ -188,6 +188,13 @@ def test_outcomes_follow_a_change_of_units_and_origin(method, shape, start, sett
     assert sl.run(method, moved, origin + start * unit, **scaled).outcome == plain.outcome
 
 
+@pytest.mark.parametrize(
+    "equation", ["x^2 = 2", "ln x = -1", "x^2 - 2.001x + 1.001 = 0", "sqrt(16 - x^2) = 1"]
+)
+def test_the_automatic_bracket_finds_a_sign_change_that_doubling_misses(equation):
+    assert sl.run("bisection", equation, start=3).outcome == "converged"
+
+
 def test_a_verdict_far_from_zero_tells_its_numbers_apart():
     run = sl.run("jump-back", "t = 1700000010", 1.7e9, step=60)
     assert "between 1700000000 and 1700000060" in run.verdict.sentence

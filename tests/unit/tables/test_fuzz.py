@@ -46,6 +46,10 @@ def test_only_a_table_or_an_input_error_comes_out():
     assert tables > 500
 
 
+def test_commas_may_be_in_the_titles_alone():
+    assert sl.read_table("run 1, a\nrun 2, b\nrun 3, c\nx\n4\n").rows
+
+
 @given(
     rows=st.lists(st.tuples(*[st.integers(-(10**9), 10**9)] * 2), min_size=1, max_size=8),
     places=st.integers(0, 4),

@@ -35,18 +35,20 @@ def fit(
     >>> fit("y = k x + b", {"x": [0, 1, 2, 3, 4], "y": [0, 1, 2, 3, 14]}).parameters
     {'b': -2.0, 'k': 3.0}
     """
-    given = {"start": start, "bounds": bounds, "fixed": fixed, "sigma": sigma, "exclude": exclude}
-    return finish(
-        fitting(
-            model,
-            table,
-            absolute_sigma=absolute_sigma,
-            level=level,
-            search=search,
-            seed=seed,
-            **given,
-        )
+    work = fitting(
+        model,
+        table,
+        start=start,
+        bounds=bounds,
+        fixed=fixed,
+        sigma=sigma,
+        absolute_sigma=absolute_sigma,
+        exclude=exclude,
+        level=level,
+        search=search,
+        seed=seed,
     )
+    return finish(work)
 
 
 def fitting(

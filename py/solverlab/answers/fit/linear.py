@@ -8,10 +8,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from solverlab.answers.fit.doubled import Doubled
-from solverlab.floats import Array
+from solverlab.floats import Array, Mask
 from solverlab.work import Work
 
 _BLOCK_NUMBERS = 24_000  # A block this size stays in the processor's cache.
@@ -23,8 +22,8 @@ class Solution(NamedTuple):
 
     coefficients: Doubled
     root: Doubled  # The inverse of the normal matrix is root @ root.T.
-    redundant: NDArray[np.bool_]  # Columns that the earlier ones reproduce. Their coefficient is 0.
-    undetermined: NDArray[np.bool_]  # Those, and the columns that reproduce them.
+    redundant: Mask  # Columns that the earlier ones reproduce. Their coefficient is 0.
+    undetermined: Mask  # Those, and the columns that reproduce them.
     lengths: Array  # Of each column.
     explained: float  # The length of the part of the target that the columns reach.
 

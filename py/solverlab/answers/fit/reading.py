@@ -161,10 +161,8 @@ def pose(
         right, columns, statement.parameters, rows, limits, _named(start, statement, "start")
     )
     _check_within(problem, {**problem.start, **held})
-    missing, undefined = (
-        np.flatnonzero(wanted & ~present),
-        np.flatnonzero(wanted & present & ~defined),
-    )
+    missing = np.flatnonzero(wanted & ~present)
+    undefined = np.flatnonzero(wanted & present & ~defined)
     return Posed(
         statement, problem.holding(held), held, used, missing, undefined, sigma is not None
     )

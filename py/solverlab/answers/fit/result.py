@@ -38,11 +38,8 @@ class Fit:
     ) -> None:
         self.statement, self.problem, self.fixed = posed.statement, posed.problem, posed.fixed
         self.used, self.missing, self.undefined = posed.used, posed.missing, posed.undefined
-        self.weighted, self.absolute, self.level = (
-            posed.weighted,
-            posed.weighted and absolute,
-            level,
-        )
+        self.weighted, self.absolute = posed.weighted, posed.weighted and absolute
+        self.level = level
         self.at_bounds, self.is_linear, self._found = found.at_bounds, found.exact, found
         values = found.values | posed.fixed
         self.parameters: Values = {p: values[p] for p in self.statement.parameters}
@@ -76,18 +73,13 @@ class Fit:
     def _measure_errors(self) -> None:
         free, root = self.problem.parameters, self._found.solution.root.high
         errors = dict(zip(free, lengths(root) * self._unit, strict=True))
-        errors |= dict.fromkeys(self.undetermined, math.inf) | dict.fromkeys(
-            self.at_bounds, math.nan
-        )
+        errors |= dict.fromkeys(self.undetermined, math.inf)
+        errors |= dict.fromkeys(self.at_bounds, math.nan)
         self.errors: Values = {p: float(errors.get(p, 0)) for p in self.parameters}
-        self.critical_value = critical_value(
-            self.level, math.inf if self.absolute else self.degrees_of_freedom
-        )
+        freedom = math.inf if self.absolute else self.degrees_of_freedom
+        self.critical_value = t = critical_value(self.level, freedom)
         self.intervals = {
-            p: (
-                value - self.critical_value * self.errors[p],
-                value + self.critical_value * self.errors[p],
-            )
+            p: (value - t * self.errors[p], value + t * self.errors[p])
             for p, value in self.parameters.items()
         }
 
@@ -181,9 +173,8 @@ class Fit:
         return None
 
     def _rounded(self, digits: int) -> Values:
-        return {
-            p: float(f"{value:.{digits}g}") for p, value in self.parameters.items()
-        } | self.fixed
+        rounded = {p: float(f"{value:.{digits}g}") for p, value in self.parameters.items()}
+        return rounded | self.fixed
 
     @cached_property
     def tree(self) -> Node:
@@ -200,7 +191,7 @@ class Fit:
     @cached_property
     def _cancels(self) -> bool:
         """Whether the terms of a linear model cancel so far that its curve needs doubled digits."""
-        _, root, _, _, sizes, _ = self._found.solution
+        root, sizes = self._found.solution.root, self._found.solution.lengths
         with np.errstate(all="ignore"):
             return self.is_linear and not (np.abs(root.high).T * sizes).max(initial=0) < 100
 

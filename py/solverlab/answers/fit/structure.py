@@ -43,10 +43,11 @@ def uses(tree: Node, among: Collection[str]) -> list[str]:
 def is_linear(tree: Node, unknowns: Collection[str]) -> bool:
     """Whether the tree is a sum of the unknowns, each times something free of them, plus a rest."""
     degree: dict[Node, int] = {}
-    for node in walk(tree, within=mask_of(unknowns) or 1):
+    wanted = mask_of(unknowns)
+    for node in walk(tree, within=wanted) if wanted else ():
         args = [degree.get(arg, 0) for arg in node.args]
-        if not any(args):
-            degree[node] = int(node.op == "name" and node.name in unknowns)
+        if node.op == "name":
+            degree[node] = 1
         elif node.op in {"add", "neg"}:
             degree[node] = max(args)
         elif node.op == "mul" or (node.op == "div" and not args[1]):

@@ -14,9 +14,10 @@ import numpy as np
 from solverlab.answers.solve.findings import Findings, Root, Stretch, merged, neighbors
 from solverlab.answers.solve.precise import Precise, precise, simplest
 from solverlab.answers.solve.search import TINY, Budget, Curve, has_slope
+from solverlab.floats import Mask
 from solverlab.formula.functions import FUNCTIONS
 from solverlab.formula.interval import interval_function
-from solverlab.formula.interval_arithmetic import Bounds, Flags
+from solverlab.formula.interval_arithmetic import Bounds
 from solverlab.formula.tree import Node, name, replace, walk
 from solverlab.work import Work
 
@@ -85,7 +86,7 @@ def _is_speck(stretch: Stretch) -> bool:
     return stretch.high - stretch.low <= max(1e-14 * abs(stretch.low), 100 * TINY)
 
 
-def _is_stepped_over(curve: Curve, boxes: Bounds) -> Flags:
+def _is_stepped_over(curve: Curve, boxes: Bounds) -> Mask:
     """Which boxes hold no root because the formula jumps past zero, as floor(x) − 0.5 does."""
     parts = [part for part in walk(curve.tree) if part.op in FUNCTIONS and part.mask]
     steps = [part for part in parts if FUNCTIONS[part.op].shape == "steps"][:_MOST_JUMPS]

@@ -56,9 +56,9 @@ def _zeros(
     low, high = (1e-9 * abs(end) or 1e-12 * min(between.high - between.low, 1) for end in between)
     curve = Curve(factor, unknown)
     searched = Stretch(between.low - low, between.high + high)
-    at_zero = (
-        (yield from multiple_root_at_zero(curve)) if searched.low < 0 < searched.high else None
-    )
+    at_zero = None
+    if searched.low < 0 < searched.high:
+        at_zero = yield from multiple_root_at_zero(curve)
     known = at_zero.within if at_zero else None
     brackets, doubtful, unreached = yield from isolate(curve, searched, known, budget)
     if all_or_nothing and (unreached or budget.spent):
@@ -106,11 +106,8 @@ def _examine(tree: Node, root: Root) -> tuple[bool, bool]:
     """Whether the formula is zero on the edge of its domain, and whether that is sure."""
     whole = precise(tree)
     crossing = Precise(root.crossing, max(whole.digits, precise(root.crossing).digits))
-    x = (
-        Decimal(root.value)
-        if root.within.low == root.within.high
-        else crossing.crossing(root.within)
-    )
+    is_exact = root.within.low == root.within.high
+    x = Decimal(root.value) if is_exact else crossing.crossing(root.within)
     if x is None:
         x = Decimal(repr(root.value))
     value, height = whole.at(x), crossing.at(x)

@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from solverlab.answers.solve.findings import Stretch, merged
+from solverlab.floats import Mask
 from solverlab.formula import interval_arithmetic as ia
 from solverlab.formula.derivative import derivative
 from solverlab.formula.interval import Enclosure, interval_function
-from solverlab.formula.interval_arithmetic import Bounds, Flags
+from solverlab.formula.interval_arithmetic import Bounds
 from solverlab.formula.tree import Node, walk
 from solverlab.work import Work
 
@@ -65,8 +66,8 @@ class Isolation(NamedTuple):
 class Sorting(NamedTuple):
     """Which boxes are still open, which it is no use to cut further, and those with one root."""
 
-    open: Flags
-    blurred: Flags
+    open: Mask
+    blurred: Mask
     brackets: list[Bracket]
 
 
@@ -111,9 +112,9 @@ class Curve:
         return Sorting(~(none | one), (noisy & (ends == 0)) | lost | thin, brackets)
 
 
-def has_slope(slope: Enclosure) -> Flags:
+def has_slope(slope: Enclosure) -> Mask:
     """Where a slope's bounds can be relied on: at a cusp they are infinite."""
-    bounded: Flags = (slope.low > -np.inf) & (slope.high < np.inf)
+    bounded: Mask = (slope.low > -np.inf) & (slope.high < np.inf)
     return bounded & ~slope.empty
 
 

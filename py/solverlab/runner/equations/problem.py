@@ -2,7 +2,9 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -73,12 +75,19 @@ class EquationProblem:
         """The reader's interval, or else the first around the start in which the sign changes."""
         if self.between is not None:
             return self.between
-        here, unit = self.error_at(start), max(abs(start), 1.0)
-        reaches = [3 * unit * 2.0**doublings for doublings in range(50)]
-        for end in (start + side * reach for reach in reaches for side in (1, -1)):
+        here, unit = self.error_at(start), 3 * max(abs(start), 1.0)
+        doubling = (start + side * unit * 2.0**k for k in range(50) for side in (1, -1))
+        for end in chain(doubling, self._past_roots(start)):
             if straddle(here, self.error_at(end)):
                 return min(start, end), max(start, end)
-        return start - reaches[0], start + reaches[0]
+        return start - unit, start + unit
+
+    def _past_roots(self, start: float) -> Iterator[float]:
+        """Round numbers just past the nearest roots, which doubling may stride over in pairs."""
+        for root in sorted(self.solution.roots, key=lambda root: abs(root - start))[:3]:
+            for share in (0.5, 0.05, 1e-3, 1e-6):
+                if 0 < abs(past := share * (root - start)) < math.inf:
+                    yield round(root + past, -math.floor(math.log10(abs(past))))
 
     def known_root(self, m: float) -> float | None:
         """The nearest root among those found so far."""
