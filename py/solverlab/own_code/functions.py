@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from solverlab.answers.minimize.callables import CallableObjective
+from solverlab.answers.minimize.callables import CallableTerrain
 from solverlab.answers.minimize.local import minimum_from
-from solverlab.answers.minimize.objective import Box
 from solverlab.answers.minimize.result import Kind
+from solverlab.answers.minimize.terrain import Box
 from solverlab.errors import InputError
 from solverlab.methods.bounds import Bounds
 from solverlab.methods.minimizers import METHODS
@@ -82,7 +82,7 @@ def sample(order: Order, watch: Watch, report: Report) -> Work[None]:
 def answer(order: Order, watch: Watch, report: Report) -> Work[None]:
     """The checked minimum downhill from a point, if it can be had in time."""
     f = _checked(_load(order, watch).entry()[1], order, watch)
-    objective = CallableObjective(f, order["names"], _box(order), order["maximize"])
+    objective = CallableTerrain(f, order["names"], _box(order), order["maximize"])
     work, began = minimum_from(objective, _box(order), order["start"]), perf_counter()
     report |= {"kind": Kind.UNFINISHED, "sentence": "The search ran out of time."}
     while perf_counter() < began + _RUN_SECONDS:
@@ -103,7 +103,7 @@ def _box(order: Order) -> Box:
 
 def _checked(function: Callable[..., Any], order: Order, watch: Watch) -> Callable[..., float]:
     """The function of floats in order: nan where its arithmetic fails, and loud otherwise."""
-    value_at = CallableObjective(function, order["names"], _box(order)).at
+    value_at = CallableTerrain(function, order["names"], _box(order)).at
 
     def f(*x: float) -> float:
         watch.renew()

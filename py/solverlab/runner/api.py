@@ -5,7 +5,7 @@ from typing import Any
 
 from solverlab.answers.minimize.arguments import MAXIMIZE, read_limits, read_start
 from solverlab.answers.minimize.callables import on_points
-from solverlab.answers.minimize.objective import Box
+from solverlab.answers.minimize.terrain import Box
 from solverlab.errors import InputError
 from solverlab.formula import parse_function
 from solverlab.methods.base import choose

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from solverlab.answers.minimize import formulas
-from solverlab.answers.minimize import objective as terrain
 from solverlab.answers.minimize.anatomy import is_smooth
-from solverlab.answers.minimize.callables import CallableObjective
-from solverlab.answers.minimize.objective import Box
+from solverlab.answers.minimize.callables import CallableTerrain
+from solverlab.answers.minimize.formulas import FormulaTerrain, slopes_function
+from solverlab.answers.minimize.terrain import Box, Terrain
 from solverlab.errors import InputError
 from solverlab.floats import EPSILON, Array
 from solverlab.formula import derivative as exact
@@ -85,11 +84,11 @@ class Objective:
         """The cost at each row."""
         return np.fmin(self.batch(points), np.inf)
 
-    def checked(self, box: Box) -> terrain.Objective:
+    def terrain(self, box: Box) -> Terrain:
         """The function as the checked descent needs it."""
         if self.kinks is False:
             return _Smooth(self, box)
-        return CallableObjective(lambda *x: self.f(np.array(x)), self.names, box)
+        return CallableTerrain(lambda *x: self.f(np.array(x)), self.names, box)
 
     def _call(self, function: Callable[[Array], Any], x: Array, shape: tuple[int, ...]) -> Array:
         try:
@@ -142,8 +141,7 @@ class FormulaObjective(Objective):
 
     @cached_property
     def _curvatures(self) -> Callable[..., Any]:
-        rows = exact.hessian(self.tree, self.names)
-        return scalar_function(tuple(entry for row in rows for entry in row), self._inputs)
+        return slopes_function(self.tree, self.names, self._inputs)
 
     def f(self, x: Vector) -> float:
         self.evaluations += 1
@@ -156,7 +154,8 @@ class FormulaObjective(Objective):
 
     def hessian(self, x: Vector) -> Array:
         self.evaluations += len(x)
-        return np.array(self._curvatures(*x.tolist(), *self._constants)).reshape(len(x), len(x))
+        numbers = self._curvatures(*x.tolist(), *self._constants)
+        return np.array(numbers[len(x) :]).reshape(len(x), len(x))
 
     def batch(self, points: Array) -> Array:
         self.evaluations += len(points)
@@ -172,13 +171,13 @@ class FormulaObjective(Objective):
             row[:] = column
         return slopes.T
 
-    def checked(self, box: Box) -> terrain.Objective:
+    def terrain(self, box: Box) -> Terrain:
         if self._constants:
-            return super().checked(box)
-        return formulas.FormulaObjective(self.tree, self.names)
+            return super().terrain(box)
+        return FormulaTerrain(self.tree, self.names)
 
 
-class _Smooth(CallableObjective):
+class _Smooth(CallableTerrain):
     """Code that is known to be smooth, and has its own derivatives."""
 
     rough = opaque = poles = False

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from solverlab.answers.minimize.arguments import MAXIMIZE, read_limits, read_start
-from solverlab.answers.minimize.callables import CallableObjective
-from solverlab.answers.minimize.formulas import FormulaObjective
+from solverlab.answers.minimize.callables import CallableTerrain
+from solverlab.answers.minimize.formulas import FormulaTerrain
 from solverlab.answers.minimize.local import minimum_from
-from solverlab.answers.minimize.objective import Box, Objective
 from solverlab.answers.minimize.proof import prove_minimum
 from solverlab.answers.minimize.result import Minimum
 from solverlab.answers.minimize.search import search
+from solverlab.answers.minimize.terrain import Box, Terrain
 from solverlab.errors import InputError
 from solverlab.formula import parse_function
 from solverlab.notation import listing
@@ -50,32 +50,32 @@ def minimize(
     point, limits = read_start(start), read_limits(bounds)
     given = tuple({**point, **limits})
     maximize = MAXIMIZE.read(maximize)
-    objective: Objective
+    terrain: Terrain
     if callable(function):
         tree, names = None, _variables(given, given)
         box = Box(names, limits)
-        objective = CallableObjective(function, names, box, maximize)
+        terrain = CallableTerrain(function, names, box, maximize)
     else:
         formula = parse_function(_text(function), declared=given)
         tree, names = formula.tree, _variables(formula.names, given)
         box = Box(names, limits)
-        objective = FormulaObjective(tree, names, maximize)
+        terrain = FormulaTerrain(tree, names, maximize)
     if point and (missing := [name for name in names if name not in point]):
         raise InputError(f"The start has no value for {listing(missing)}.")
-    x = [point[name] for name in names] if point else _usual_start(objective, box)
+    x = [point[name] for name in names] if point else _usual_start(terrain, box)
     if local or not limits or (box.open_names and (point or limits.keys() >= set(names))):
-        return finish(minimum_from(objective, box, x)).as_local()
+        return finish(minimum_from(terrain, box, x)).as_local()
     hint = box.clip(np.array(x)) if point else None
-    found = finish(search(objective, box, int(_SEED.read(seed)), hint))
+    found = finish(search(terrain, box, int(_SEED.read(seed)), hint))
     return finish(prove_minimum(tree, names, limits, found)) if tree and prove else found
 
 
-def _usual_start(objective: Objective, box: Box) -> list[float]:
+def _usual_start(terrain: Terrain, box: Box) -> list[float]:
     """The first of a few round points at which the function has a value."""
-    size = len(objective.names)
+    size = len(terrain.names)
     points = [box.clip(np.resize(np.array(pattern, float), size)) for pattern in _USUAL_STARTS]
     with np.errstate(all="ignore"):
-        start = next((x for x in points if math.isfinite(objective.value(x))), points[0])
+        start = next((x for x in points if math.isfinite(terrain.value(x))), points[0])
     return [float(number) for number in start]
 
 

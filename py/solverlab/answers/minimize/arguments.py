@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from solverlab.answers.minimize.objective import Limits
+from solverlab.answers.minimize.terrain import Limits
 from solverlab.errors import InputError
 from solverlab.settings import Number, Switch
 

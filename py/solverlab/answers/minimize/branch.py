@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from solverlab.answers.minimize.objective import Box
+from solverlab.answers.minimize.terrain import Box
 from solverlab.floats import Array
 from solverlab.formula.derivative import gradient
 from solverlab.formula.interval import interval_function

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from solverlab.answers.minimize.anatomy import is_step
-from solverlab.answers.minimize.objective import Box
+from solverlab.answers.minimize.terrain import Box
 from solverlab.floats import Array
 from solverlab.formula.functions import FUNCTIONS
 from solverlab.formula.interval import interval_function

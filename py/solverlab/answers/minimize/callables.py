@@ -1,4 +1,4 @@
-"""A Python function as an objective. Its derivatives are differences, taken within the bounds."""
+"""A Python function as a terrain. Its derivatives are differences, taken within the bounds."""
 
 import inspect
 import math
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from solverlab.answers.minimize.objective import Box, Objective
+from solverlab.answers.minimize.terrain import Box, Terrain
 from solverlab.errors import InputError
 from solverlab.floats import EPSILON, Array
 from solverlab.notation import listing
@@ -25,7 +25,7 @@ class _Stencil(NamedTuple):
     curvature: float
 
 
-class CallableObjective(Objective):
+class CallableTerrain(Terrain):
     """A function of the variables by name, in order, or as one array, whichever it takes."""
 
     rough = opaque = True

@@ -53,7 +53,7 @@ class _Cloud:
 
 def drift_down(path: Path, units: Array) -> Work[Rest | None]:
     """Extend the path until the cloud shrinks to a point. None means that it is still falling."""
-    objective, box, dice = path.objective, path.box, Dice(len(path.points))
+    terrain, box, dice = path.terrain, path.box, Dice(len(path.points))
     n = len(units)
     sizes = np.maximum(1e-3 * units, 1e3 * EPSILON * np.abs(path.x))
     cloud = _Cloud(path.x, sizes * (box.low < box.high))
@@ -62,14 +62,14 @@ def drift_down(path: Path, units: Array) -> Work[Rest | None]:
         draws = dice.normal(n, cloud.members)
         free = cloud.center + cloud.size * (cloud.shape @ draws).T
         points = box.clip(free)
-        values = objective.values(points.T)
+        values = terrain.values(points.T)
         # Stray draws rank last, the nearest first, which keeps the cloud where it can learn.
         strays = np.isnan(values) | (points != free).any(axis=1)
         order = np.lexsort((np.where(strays, (draws**2).sum(axis=0), values), strays))
         cloud.learn(draws[:, order])
         best = points[np.argmin(np.where(np.isnan(values), math.inf, values))]
-        value, idle = objective.value(best), idle + 1
-        if value < path.value and value < path.value - objective.noise(best):
+        value, idle = terrain.value(best), idle + 1
+        if value < path.value and value < path.value - terrain.noise(best):
             idle = 0
             path.move(best, value)
         if path.escaped:

@@ -1,4 +1,4 @@
-"""A formula as an objective: exact derivatives, known rounding error and known kinks."""
+"""A formula as a terrain: exact derivatives, known rounding error and known kinks."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,28 +8,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from solverlab.answers.minimize import anatomy
-from solverlab.answers.minimize.objective import Box, Objective
+from solverlab.answers.minimize.terrain import Box, Terrain
 from solverlab.floats import EPSILON, Array
 from solverlab.formula.derivative import gradient, hessian, shares
 from solverlab.formula.numeric import array_function, scalar_function
-from solverlab.formula.tree import (
-    ONE,
-    E,
-    Node,
-    add,
-    call,
-    mul,
-    name,
-    neg,
-    sub,
-    walk,
-)
+from solverlab.formula.tree import ONE, E, Node, add, call, mul, name, neg, sub, walk
 
 if TYPE_CHECKING:
     from solverlab.answers.minimize.breaks import Breaks
 
 
-class FormulaObjective(Objective):
+class FormulaTerrain(Terrain):
     """A formula in `names`, to be made least. It is negated if the user wants it greatest."""
 
     def __init__(self, tree: Node, names: Sequence[str], maximize: bool = False) -> None:
@@ -39,12 +28,10 @@ class FormulaObjective(Objective):
         self._code = _compile(self.tree, self.names)
         self._settings: list[float] = []
         self.at = self._code.value
-        self.kinked, self.rough = (
-            bool(self._code.kinks.gaps),
-            any(map(anatomy.is_step, anatomy.breakable_parts(self.tree))),
-        )
         self.smooth = anatomy.is_smooth(self.tree)
-        self.poles = not all(map(anatomy.is_step, anatomy.breakable_parts(self.tree)))
+        self.kinked = not self.smooth and bool(self._code.kinks.gaps)
+        steps = [anatomy.is_step(part) for part in anatomy.breakable_parts(self.tree)]
+        self.rough, self.poles = any(steps), not all(steps)
 
     def values(self, points: Array) -> Array:
         return self._code.values(*points, *self._settings)
@@ -89,12 +76,12 @@ class FormulaObjective(Objective):
         largest: Array = sizes.max(axis=0)
         return largest
 
-    def rounded(self, widths: Array) -> Objective:
+    def rounded(self, widths: Array) -> Terrain:
         kinks = self._code.kinks
         sizes = np.maximum(widths, 1e-100).tolist()
         return _Variant(kinks.rounded, self.names, dict(zip(kinks.widths, sizes, strict=True)))
 
-    def fenced(self, height: float) -> Objective | None:
+    def fenced(self, height: float) -> Terrain | None:
         if not (logarithms := [call("ln", margin) for margin in anatomy.margins(self.tree)]):
             return None
         tree = sub(self.tree, mul(name("the height"), add(*logarithms)))
@@ -124,7 +111,7 @@ class FormulaObjective(Objective):
         return False
 
 
-class _Variant(FormulaObjective):
+class _Variant(FormulaTerrain):
     """A formula with settings that are further arguments, so that a change compiles nothing."""
 
     def __init__(self, tree: Node, names: tuple[str, ...], settings: dict[str, float]) -> None:
@@ -136,6 +123,14 @@ class _Variant(FormulaObjective):
 
     def has_wall(self, here: Array, there: Array) -> bool:  # noqa: ARG002
         return False
+
+
+def slopes_function(
+    tree: Node, names: Sequence[str], inputs: Sequence[str]
+) -> Callable[..., tuple[float, ...]]:
+    """From the inputs to the gradient by `names`, followed by the Hessian, row by row."""
+    second = (entry for row in hessian(tree, names) for entry in row)
+    return scalar_function([*gradient(tree, names), *second], inputs)
 
 
 class _Code:
@@ -151,8 +146,7 @@ class _Code:
 
     @cached_property
     def slopes(self) -> Callable[..., tuple[float, ...]]:
-        second = (entry for row in hessian(self.tree, self.names) for entry in row)
-        return scalar_function([*gradient(self.tree, self.names), *second], self.inputs)
+        return slopes_function(self.tree, self.names, self.inputs)
 
     @cached_property
     def roundings(self) -> Callable[..., tuple[float, ...]]:

@@ -9,16 +9,16 @@ import math
 import numpy as np
 
 from solverlab.answers.dice import Dice
-from solverlab.answers.minimize.objective import Box, Objective
+from solverlab.answers.minimize.terrain import Box, Terrain
 from solverlab.floats import Array
 
 _MEMORIES = 4
 _ELITE = 0.15
 
 
-def costs(objective: Objective, points: Array) -> Array:
+def costs(terrain: Terrain, points: Array) -> Array:
     """The values at points of any shape, variables first. Undefined counts as worst."""
-    values = objective.values(points.reshape(len(points), -1))
+    values = terrain.values(points.reshape(len(points), -1))
     ranked: Array = np.fmin(values, math.inf).reshape(points.shape[1:])
     return ranked
 
@@ -27,9 +27,9 @@ class Islands:
     """`points` has axes for variable, island and member. Members are in order, the best first."""
 
     def __init__(
-        self, objective: Objective, box: Box, dice: Dice, points: Array, values: Array
+        self, terrain: Terrain, box: Box, dice: Dice, points: Array, values: Array
     ) -> None:
-        self.objective, self.dice = objective, dice
+        self.terrain, self.dice = terrain, dice
         self.low, self.high = box.low[:, None, None], box.high[:, None, None]
         self.points, self.values = points, values
         self.memory = np.full((2, len(values), _MEMORIES), 0.5)
@@ -65,7 +65,7 @@ class Islands:
             trials = np.where(
                 (trials == self.low) | (trials == self.high), x / 2 + trials / 2, trials
             )
-        values = costs(self.objective, trials)
+        values = costs(self.terrain, trials)
         self._learn(weight, crossover, values < self.values)
         self.points = np.where(values <= self.values, trials, x)
         self.values = np.minimum(values, self.values)

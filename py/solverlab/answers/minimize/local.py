@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from solverlab.answers.minimize.formulas import FormulaObjective
+from solverlab.answers.minimize.formulas import FormulaTerrain
 from solverlab.answers.minimize.kinks import follow_edge, sharpen
 from solverlab.answers.minimize.newton import descend, rest_at
-from solverlab.answers.minimize.objective import Box, Limits, Objective, quietly
 from solverlab.answers.minimize.path import Path, Rest
 from solverlab.answers.minimize.probe import Ground, slide
 from solverlab.answers.minimize.report import Ending, report, start_note
 from solverlab.answers.minimize.result import Kind, Minimum
 from solverlab.answers.minimize.runaway import is_swamped, ran_off, still_falling
 from solverlab.answers.minimize.survey import Survey
+from solverlab.answers.minimize.terrain import Box, Limits, Terrain, quietly
 from solverlab.formula.tree import Node
 from solverlab.work import Work
 
@@ -33,17 +33,17 @@ def local_minimum(
     maximize: bool = False,
 ) -> Work[Minimum]:
     """The local minimum downhill from the start, which is first moved within any bounds."""
-    return minimum_from(FormulaObjective(tree, names, maximize), Box(names, bounds), start)
+    return minimum_from(FormulaTerrain(tree, names, maximize), Box(names, bounds), start)
 
 
 def minimum_from(
-    objective: Objective, box: Box, start: Mapping[str, float] | Sequence[float]
+    terrain: Terrain, box: Box, start: Mapping[str, float] | Sequence[float]
 ) -> Work[Minimum]:
-    """The local minimum of any objective."""
-    numbers = [start[name] for name in objective.names] if isinstance(start, Mapping) else start
+    """The local minimum of any terrain."""
+    numbers = [start[name] for name in terrain.names] if isinstance(start, Mapping) else start
 
     def work() -> Work[Minimum]:
-        path = Path(objective, box, box.clip(np.array(numbers, float)))
+        path = Path(terrain, box, box.clip(np.array(numbers, float)))
         note = yield from start_note(path)
         ending = yield from settle(path)
         return report(path, ending, note if path.fall > 0 else "")
@@ -62,7 +62,7 @@ def settle(path: Path) -> Work[Ending]:
                 continue
             break
         survey = Survey(path, rest)
-        if rest.firm and path.objective.smooth and len(rest.axes) == len(path.x):
+        if rest.firm and path.terrain.smooth and len(rest.axes) == len(path.x):
             return Ending(Kind.MINIMUM, survey)  # The derivatives leave nothing to look for.
         # A degenerate minimum always has lower ground very near, so each look starts further out.
         yield from survey.explore(min(1e-12 * 30.0**hop, 1e-6))
@@ -72,7 +72,7 @@ def settle(path: Path) -> Work[Ending]:
             continue
         if way := survey.way_down():
             x = path.box.clip(path.x + way.offset)
-            path.move(*slide(path.objective, path.box, x, path.objective.value(x), way.offset))
+            path.move(*slide(path.terrain, path.box, x, path.terrain.value(x), way.offset))
         elif rest.firm:
             return Ending(Kind.MINIMUM, survey)
         elif ending := (yield from _judge_soft(path, survey)):
@@ -94,18 +94,18 @@ def _dead_end(path: Path, survey: Survey) -> Ending | None:
 
 def reach_bottom(path: Path) -> Work[Rest | None]:
     """Descend by whichever means the function allows. None means that it is still falling."""
-    objective = path.objective
-    rest = yield from descend(path, _STEPS_TO_MEET_A_KINK if objective.kinked else _STEPS)
+    terrain = path.terrain
+    rest = yield from descend(path, _STEPS_TO_MEET_A_KINK if terrain.kinked else _STEPS)
     if path.escaped:
         return None
-    if objective.kinked and not (rest and rest.firm and objective.kink_sizes([path.x]).all()):
+    if terrain.kinked and not (rest and rest.firm and terrain.kink_sizes([path.x]).all()):
         if sharp := (yield from sharpen(path, path.units)):
             smooth = rest_at(path)
-            rest = smooth if smooth.firm and objective.kink_sizes([path.x]).all() else sharp
+            rest = smooth if smooth.firm and terrain.kink_sizes([path.x]).all() else sharp
         elif not path.escaped:
             yield from descend(path, _STEPS // 4)
             rest = yield from _by_values(path, rest_at(path))
-    if objective.rough and not (rest and rest.firm) and not path.escaped:
+    if terrain.rough and not (rest and rest.firm) and not path.escaped:
         rest = yield from _by_values(path, rest or rest_at(path))
     return rest
 
@@ -123,7 +123,7 @@ def _by_values(path: Path, rest: Rest) -> Work[Rest | None]:
     if survey.is_plateau():
         return rest
     # A variable of large units may have barely moved yet, so its slope tells more of its scale.
-    gradient, hessian = path.objective.slopes(path.x)
+    gradient, hessian = path.terrain.slopes(path.x)
     scales = np.fmin(path.fall / np.abs(gradient), np.sqrt(path.fall / np.abs(hessian.diagonal())))
     scales = np.minimum(np.nan_to_num(scales, posinf=0.0), path.box.high - path.box.low)
     return (yield from drift_down(path, np.maximum(path.units, scales)))
@@ -134,7 +134,7 @@ def _slips_along_edge(path: Path, survey: Survey) -> Work[bool]:
     if len(path.x) > 1:
         ways = [sight.offset / survey.reach(sight) for sight in survey.sights(Ground.HIGHER)]
         yield from follow_edge(path, [path.box.clip(survey.x + way / 10) for way in ways])
-        if path.objective.kinked and not path.objective.rough:
+        if path.terrain.kinked and not path.terrain.rough:
             yield from _by_values(path, survey.rest)
     return path.value < survey.value - survey.value_error()
 
@@ -159,7 +159,7 @@ def _draws_back(path: Path) -> Work[bool]:
     A path seems to run off whenever a variable of large units is the last to settle.
     """
     heading = path.x - path.points[0]
-    leg = Path(path.objective, path.box, path.box.clip(path.x + heading / 2))
+    leg = Path(path.terrain, path.box, path.box.clip(path.x + heading / 2))
     if not path.value < leg.value < math.inf:
         return False
     yield from reach_bottom(leg)
@@ -182,7 +182,7 @@ def _try_valley(path: Path, survey: Survey) -> Work[bool]:
         # Rounding can hide the climb over a short hop, so only the long one can show level ground.
         for length in (min(max(100 * survey.reach(sight), 1e-3), 0.1), 0.1):
             start = path.box.clip(survey.x + length * way)
-            leg = Path(path.objective, path.box.around(start, across), start, survey.units)
+            leg = Path(path.terrain, path.box.around(start, across), start, survey.units)
             if not (math.isfinite(leg.value) and (rest := (yield from reach_bottom(leg)))):
                 break
             rise = leg.value - survey.value
@@ -191,7 +191,7 @@ def _try_valley(path: Path, survey: Survey) -> Work[bool]:
                 return False
             if rise > survey.noise + Survey(leg, rest).noise:
                 blur = np.abs(leg.x - survey.x) * math.sqrt(survey.noise / rise)
-                survey.scatter = np.maximum(survey.scatter, blur / 3)
+                survey.blur = np.maximum(survey.blur, blur)
                 break
         else:
             return True

@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from solverlab.answers.minimize.model import Model, curvature_weights, model_at
-from solverlab.answers.minimize.objective import UNDERFLOW
 from solverlab.answers.minimize.path import Path, Rest
 from solverlab.answers.minimize.probe import slide
+from solverlab.answers.minimize.terrain import UNDERFLOW
 from solverlab.floats import EPSILON, Array
 from solverlab.work import Work
 
@@ -35,7 +35,7 @@ def descend(
         stopped = yield from region.follow(min(steps, _STEPS_A_TURN))
         if path.escaped:
             return None
-        if stopped or before - path.value <= path.objective.noise(path.x):
+        if stopped or before - path.value <= path.terrain.noise(path.x):
             rest = rest_at(path)
             if weighted or rest.firm:
                 return rest
@@ -44,28 +44,28 @@ def descend(
 
 def rest_at(path: Path) -> Rest:
     """Judge the end of the path by its gradient and curvature."""
-    objective, box, x = path.objective, path.box, path.x
-    gradient, hessian = objective.slopes(x)
+    terrain, box, x = path.terrain, path.box, path.x
+    gradient, hessian = terrain.slopes(x)
     weights = curvature_weights(hessian)
     model = model_at(box, x, gradient, hessian, weights)
     if not model.usable:
         return Rest(len(model.gradient) == 0, np.zeros_like(x), np.empty((0, len(x))))
     axes = model.spread(model.axes).T
-    if model.curvatures[0] <= objective.resolution * model.stiffness:
+    if model.curvatures[0] <= terrain.resolution * model.stiffness:
         return Rest(False, np.zeros_like(x), axes)
     if np.abs(model.hessian.diagonal()).min() < UNDERFLOW:
         return Rest(False, np.zeros_like(x), axes)
     step = model.step(math.inf)[0]
     error = np.abs(step)
     negligible = (error <= 4 * EPSILON * np.abs(x) + 1e4 * _NEGLIGIBLE * path.travel).all()
-    if not (negligible or model.fall(step) <= 8 * objective.noise(x)):
+    if not (negligible or model.fall(step) <= 8 * terrain.noise(x)):
         return Rest(False, np.zeros_like(x), axes)
     # Kantorovich's condition: the curvature holds over twice the step, so a minimum lies within.
     # The rounding of x is added, since it can hide the step in a valley of minima.
-    if (blur := objective.slope_noise(x)) is not None:
+    if (blur := terrain.slope_noise(x)) is not None:
         error += np.abs((axes.T / model.curvatures) @ axes) @ blur
     reach = np.copysign(2 * error + 4 * EPSILON * np.abs(x), step)
-    beyond = model_at(box, x, gradient, objective.slopes(box.clip(x + reach))[1], weights)
+    beyond = model_at(box, x, gradient, terrain.slopes(box.clip(x + reach))[1], weights)
     firm = beyond.usable and abs(beyond.curvatures[0] / model.curvatures[0] - 1) < 0.2
     return Rest(firm, error if firm else np.zeros_like(x), axes)
 
@@ -84,7 +84,7 @@ class _Region:
         """Take up to so many steps, and say whether they came to a stop."""
         path = self.path
         for _ in range(steps):
-            gradient, hessian = path.objective.slopes(path.x)
+            gradient, hessian = path.terrain.slopes(path.x)
             if self.weighted:
                 weights = curvature_weights(hessian)
                 self.weights = (
@@ -104,13 +104,13 @@ class _Region:
         if self.near and model.curvatures[0] > 0:
             return model.step(math.inf)[1]
         path = self.path
-        noise = path.objective.noise(path.x)
+        noise = path.terrain.noise(path.x)
 
         def holds(radius: float) -> tuple[bool, bool]:
             step, _, whole = model.step(radius)
             trial = path.box.clip(path.x + step)
             expected = model.fall(trial - path.x)
-            miss = abs(path.value - path.objective.value(trial) - expected)
+            miss = abs(path.value - path.terrain.value(trial) - expected)
             return miss <= 0.1 * abs(expected) + 4 * noise, whole
 
         radius = model.steepness / model.stiffness / 256 if model.stiffness else 1e-12
@@ -138,14 +138,14 @@ class _Region:
                     return False
                 self.radius = length / 4
                 continue
-            value = path.objective.value(trial)
+            value = path.terrain.value(trial)
             fall = path.value - value
             if fall > 0.1 * expected > 0 and not self._crosses_ridge(trial, value, length):
                 return self._accept(trial, value, fall / expected, length, whole and not cut)
-            noise = 4 * path.objective.noise(path.x)
+            noise = 4 * path.terrain.noise(path.x)
             if abs(expected) <= noise and not cut:
                 # Beside a pole the noise is vast, and must not excuse a leap across it.
-                allowed = min(noise, 1e-6 * path.fall + 4 * path.objective.noise(path.points[0]))
+                allowed = min(noise, 1e-6 * path.fall + 4 * path.terrain.noise(path.points[0]))
                 return -fall <= allowed and self._accept_blind(trial, value, length, whole)
             if (np.abs(step) <= _NEGLIGIBLE * path.travel).all():
                 return False
@@ -163,17 +163,17 @@ class _Region:
     def _crosses_ridge(self, trial: Array, value: float, length: float) -> bool:
         """Whether the way to the trial point climbs and then falls again, into another basin."""
         path = self.path
-        if path.objective.has_wall(path.x, trial):
+        if path.terrain.has_wall(path.x, trial):
             return True
         if self.near or length < 0.2 * self.last_length < math.inf:  # The basin is settled.
             return False
         fractions = _FEW if len(path.points) > 16 else _SOME if len(path.points) > 2 else _MANY
         between = (path.x + fractions * (trial - path.x)).tolist()
-        values = [path.value, *(path.objective.at(*x) for x in between), value]
+        values = [path.value, *(path.terrain.at(*x) for x in between), value]
         climbed, least = False, 1e-3 * (path.value - value) + 8e-16 * abs(value)
         for before, after in pairwise(values):
             if math.isnan(after) or (climbed and after < before - least):
-                return path.value - value > 100 * path.objective.noise(path.x)
+                return path.value - value > 100 * path.terrain.noise(path.x)
             climbed = climbed or after > before + least
         return False
 
@@ -183,7 +183,7 @@ class _Region:
         path.move(trial, value)
         # Where it is flatter than a bowl, go on.
         if len(path.points) > 4 and (ratio > 1.1 or (ratio > 0.999 and not whole)):
-            further, lower = slide(path.objective, path.box, trial, value, step / 2)
+            further, lower = slide(path.terrain, path.box, trial, value, step / 2)
             if lower < value:
                 path.move(further, lower)
         if ratio < 0.25:

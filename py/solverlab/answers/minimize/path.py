@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solverlab.answers.minimize.objective import Box, Objective
+from solverlab.answers.minimize.terrain import Box, Terrain
 from solverlab.floats import EPSILON, Array
 
 
@@ -12,20 +12,20 @@ class Path:
     """The points of a descent so far, and their values."""
 
     def __init__(
-        self, objective: Objective, box: Box, start: Array, scale: Array | None = None
+        self, terrain: Terrain, box: Box, start: Array, scale: Array | None = None
     ) -> None:
-        self.objective, self.box = objective, box
+        self.terrain, self.box = terrain, box
         # A length that is typical of each variable, if the work that chose the start knows one.
         self.scale = scale
         # Whether that was a search of the whole box, which leaves no level ground unexplored.
         self.searched = False
         self.points = [start]
-        self.values = [objective.value(start)]
+        self.values = [terrain.value(start)]
 
     @classmethod
-    def after_search(cls, objective: Objective, box: Box, start: Array) -> "Path":
+    def after_search(cls, terrain: Terrain, box: Box, start: Array) -> "Path":
         """A path from the best point that a search of the box found."""
-        path = cls(objective, box, start, box.high / 100 - box.low / 100)
+        path = cls(terrain, box, start, box.high / 100 - box.low / 100)
         path.searched = True
         return path
 

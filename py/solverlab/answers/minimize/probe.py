@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solverlab.answers.minimize.objective import UNDERFLOW, Box, Objective
+from solverlab.answers.minimize.terrain import UNDERFLOW, Box, Terrain
 from solverlab.floats import Array
 
 _RUNGS = 36
@@ -33,9 +33,7 @@ class Sight(NamedTuple):
     strides: int
 
 
-def look(
-    objective: Objective, box: Box, x: Array, value: float, noise: float, stride: Array
-) -> Sight:
+def look(terrain: Terrain, box: Box, x: Array, value: float, noise: float, stride: Array) -> Sight:
     """Walk out in strides that grow fourfold, until the value changes by more than rounding."""
     previous = x
     # However short the first stride, ground is not called level before the walk has length 1.
@@ -44,15 +42,15 @@ def look(
         point = box.clip(x + stride)
         if box.binding and (point == previous).all() and not box.free(point, -stride).all():
             return Sight(Ground.BOUND, point - x, 0.0, strides)
-        change = objective.value(point) - value
+        change = terrain.value(point) - value
         if math.isnan(change):
             return Sight(Ground.UNDEFINED, point - x, change, strides)
-        if abs(change) > noise and abs(change) > _noise_at(objective, point):
+        if abs(change) > noise and abs(change) > _noise_at(terrain, point):
             if strides > 2 and change > 1e6 * noise:  # A long stride may have passed over a dip.
-                onset, first = _onset(objective, previous, point, value, noise)
+                onset, first = _onset(terrain, previous, point, value, noise)
                 if first < UNDERFLOW:
                     point, change = onset, first
-            if change < 0 and objective.has_wall(x, point):
+            if change < 0 and terrain.has_wall(x, point):
                 change = -change
             return Sight(Ground.HIGHER if change > 0 else Ground.LOWER, point - x, change, strides)
         previous, stride = point, 4 * stride
@@ -60,31 +58,29 @@ def look(
 
 
 def _onset(
-    objective: Objective, level: Array, higher: Array, value: float, noise: float
+    terrain: Terrain, level: Array, higher: Array, value: float, noise: float
 ) -> tuple[Array, float]:
     """Where the level ground ends, in a dip or a rise, and the change in value there."""
     for _ in range(12):
         middle = (level + higher) / 2
-        change, least = objective.value(middle) - value, max(noise, _noise_at(objective, middle))
+        change, least = terrain.value(middle) - value, max(noise, _noise_at(terrain, middle))
         if change < -least:
             return middle, change
         level, higher = (middle, higher) if change <= least else (level, middle)
-    return higher, objective.value(higher) - value
+    return higher, terrain.value(higher) - value
 
 
-def _noise_at(objective: Objective, x: Array) -> float:
-    return min(4 * objective.noise(x), 1e300)
+def _noise_at(terrain: Terrain, x: Array) -> float:
+    return min(4 * terrain.noise(x), 1e300)
 
 
-def slide(
-    objective: Objective, box: Box, x: Array, value: float, stride: Array
-) -> tuple[Array, float]:
+def slide(terrain: Terrain, box: Box, x: Array, value: float, stride: Array) -> tuple[Array, float]:
     """Go on along the line while the value falls, and stop short of the bottom."""
     behind = x, value
     for count in range(60):
         point = box.clip(x + stride)
-        ahead = objective.value(point)
-        if not ahead < value or objective.has_wall(x, point):
+        ahead = terrain.value(point)
+        if not ahead < value or terrain.has_wall(x, point):
             return (x, value) if ahead == value else behind
         behind, x, value = (x, value), point, ahead
         if value < -1e290 or max(map(abs, x.tolist())) > 1e100:

@@ -10,12 +10,12 @@ import numpy as np
 from solverlab.answers.dice import Dice
 from solverlab.answers.minimize.anatomy import signed_terms
 from solverlab.answers.minimize.branch import Branches
-from solverlab.answers.minimize.formulas import FormulaObjective
+from solverlab.answers.minimize.formulas import FormulaTerrain
 from solverlab.answers.minimize.local import settle
-from solverlab.answers.minimize.objective import Box, Limits, quietly
 from solverlab.answers.minimize.path import Path
 from solverlab.answers.minimize.result import Kind, Minimum
 from solverlab.answers.minimize.search import conclude, sample
+from solverlab.answers.minimize.terrain import Box, Limits, quietly
 from solverlab.floats import Array
 from solverlab.formula.interval import interval_function
 from solverlab.formula.tree import Node, add, depends
@@ -35,21 +35,21 @@ def prove_minimum(
     """The result of `search.global_minimum`, now proven, improved on, or left as the best found."""
     box = Box(names, bounds)
     box.require_closed()
-    return quietly(_prove(FormulaObjective(tree, names, found.maximum), box, found))
+    return quietly(_prove(FormulaTerrain(tree, names, found.maximum), box, found))
 
 
 class _Part:
     """A sum of terms that shares no variable with the rest, and so can be minimized alone."""
 
-    def __init__(self, tree: Node, whole: FormulaObjective, box: Box, x: Array) -> None:
+    def __init__(self, tree: Node, whole: FormulaTerrain, box: Box, x: Array) -> None:
         self.places = [i for i, name in enumerate(whole.names) if depends(tree, name)]
         names = tuple(whole.names[i] for i in self.places)
         pairs = zip(box.low[self.places], box.high[self.places], strict=True)
         self.box = Box(names, dict(zip(names, pairs, strict=True)))
-        self.objective = FormulaObjective(tree, names)
-        self.branches = Branches(self.objective.tree, names, self.box)
+        self.terrain = FormulaTerrain(tree, names)
+        self.branches = Branches(self.terrain.tree, names, self.box)
         self.x = x[self.places]
-        self.value = float(np.fmin(self.objective.value(self.x), math.inf))
+        self.value = float(np.fmin(self.terrain.value(self.x), math.inf))
         self.improved = self.settled = False
 
     def target(self, tolerance: float) -> float:
@@ -68,7 +68,7 @@ class _Part:
         while len(branches.floors) and branches.cost < budget and time.monotonic() < deadline:
             x, ceiling = branches.refine(target)
             if ceiling < self.value - tolerance / 4:
-                path = Path.after_search(self.objective, self.box, x)
+                path = Path.after_search(self.terrain, self.box, x)
                 ending = yield from settle(path)
                 if path.value < self.value:
                     self.x, self.value, self.improved = path.x, path.value, True
@@ -81,16 +81,16 @@ class _Part:
         return min(target, branches.floor())
 
 
-def _prove(objective: FormulaObjective, box: Box, found: Minimum) -> Work[Minimum]:
+def _prove(terrain: FormulaTerrain, box: Box, found: Minimum) -> Work[Minimum]:
     if found.kind in _BOTTOMLESS:
         return found
-    x = np.array([found.at[name] for name in objective.names])
-    trees = _separate(objective.tree)
-    tolerance = _tolerance(objective, box) * 0.9 / max(len(trees), 1)
+    x = np.array([found.at[name] for name in terrain.names])
+    trees = _separate(terrain.tree)
+    tolerance = _tolerance(terrain, box) * 0.9 / max(len(trees), 1)
     budget, deadline = float(_BUDGET), time.monotonic() + _DEADLINE
     floors, settled, improved = [], True, False
     for done, tree in enumerate(trees):
-        part = _Part(tree, objective, box, x)
+        part = _Part(tree, terrain, box, x)
         floor = yield from part.prove(tolerance, budget / (len(trees) - done), deadline)
         floors.append(floor)
         budget -= part.branches.cost
@@ -98,12 +98,12 @@ def _prove(objective: FormulaObjective, box: Box, found: Minimum) -> Work[Minimu
         settled, improved = settled and part.settled, improved or part.improved
         yield (done + 1) / len(trees)
     if improved:
-        found = yield from conclude(objective, box, x)
+        found = yield from conclude(terrain, box, x)
     if math.inf in floors and found.kind is Kind.UNDEFINED:
         return replace(found, sentence="The function is defined nowhere within the bounds.")
     if found.outcome is not Outcome.CONVERGED:
         return found
-    value = objective.value(np.array(list(found.at.values())))
+    value = terrain.value(np.array(list(found.at.values())))
     return _with_gap(found, value - math.fsum(floors), settled, improved)
 
 
@@ -135,12 +135,12 @@ def _separate(tree: Node) -> list[Node]:
     return [add(*terms) for terms in groups.values()]
 
 
-def _tolerance(objective: FormulaObjective, box: Box) -> float:
+def _tolerance(terrain: FormulaTerrain, box: Box) -> float:
     """Tighter for a function whose values are all small, where 1e-6 would say nothing."""
-    whole = interval_function(objective.tree, objective.names)(
+    whole = interval_function(terrain.tree, terrain.names)(
         *np.stack([box.low, box.high], axis=1)[:, :, None]
     )
-    values = objective.values(sample(box, Dice(0), 64))
+    values = terrain.values(sample(box, Dice(0), 64))
     values = values[np.isfinite(values)]
     spread = float(np.ptp(values)) if len(values) else 0.0
     spread = max(spread, 1e-3 * min(float(whole.high[0] - whole.low[0]), 1e3 * spread or math.inf))

@@ -28,7 +28,7 @@ class Ending(NamedTuple):
 
 def report(path: Path, ending: Ending, note: str = "") -> Minimum:
     """The answer, in the terms of the user's own function."""
-    objective, box, kind = path.objective, path.box, ending.kind
+    terrain, box, kind = path.terrain, path.box, ending.kind
     x, value = path.x, path.value
     errors, value_error = np.zeros_like(x), ending.remaining
     if ending.survey:
@@ -36,36 +36,36 @@ def report(path: Path, ending: Ending, note: str = "") -> Minimum:
     if kind is Kind.ASYMPTOTE and ending.heading is not None:
         # What is still to come is of the order of the fall over the last tenth of the way.
         way = ending.heading / np.abs(ending.heading).max() * path.travel.max()
-        value_error += min(1e-9 * path.fall, 20 * abs(objective.value(x - way / 10) - value))
+        value_error += min(1e-9 * path.fall, 20 * abs(terrain.value(x - way / 10) - value))
     if kind is Kind.POLE:
         errors = np.maximum(errors, 1e-12 * path.travel)
     if kind in _FOUND and ending.survey:
         errors = np.where(_specks(path), np.abs(x), errors)
         roundest = _roundest(path, errors)
-        faded = kind is Kind.VALLEY and path.box.open_names and objective.has_underflowed(x)
+        faded = kind is Kind.VALLEY and path.box.open_names and terrain.has_underflowed(x)
         if (gap := ending.survey.gap()) is not None:
             kind, errors = Kind.UNREACHED, np.maximum(errors, gap) + 1e-10 * path.units
-        elif faded or (objective.opaque and _is_unreached(path, kind, errors, value_error)):
+        elif faded or (terrain.opaque and _is_unreached(path, kind, errors, value_error)):
             kind, errors = Kind.UNREACHED, errors + 1e-10 * path.units
-        elif objective.value(roundest) <= value + min(value_error, 4 * objective.noise(x)):
-            x, value = roundest, objective.value(roundest)
+        elif terrain.value(roundest) <= value + min(value_error, 4 * terrain.noise(x)):
+            x, value = roundest, terrain.value(roundest)
     if kind is Kind.UNREACHED:
         value_error += 1e-12 * path.fall
-    value = objective.sign * (value + objective.offset) + 0.0
-    names, change = objective.names, float(path.travel.max())
+    value = terrain.sign * (value + terrain.offset) + 0.0
+    names, change = terrain.names, float(path.travel.max())
     texts = (sure_digits(*pair, change) for pair in zip(x.tolist(), errors.tolist(), strict=True))
     signs = (_sign(kind, *pair, change) for pair in zip(x.tolist(), errors.tolist(), strict=True))
     on_bound = ((x == box.low) | (x == box.high)) & (box.low < box.high)
     sentence = headline(
         kind,
-        objective.sign < 0,
-        sure_digits(value, value_error + 2 * EPSILON * abs(objective.offset), path.fall),
+        terrain.sign < 0,
+        sure_digits(value, value_error + 2 * EPSILON * abs(terrain.offset), path.fall),
         [" ".join(words) for words in zip(names, signs, texts, strict=True)],
         bounded=[name for name, held in zip(names, on_bound, strict=True) if held],
         heading=_runaways(path, ending.heading),
     )
     at = dict(zip(names, (x + 0.0).tolist(), strict=True))
-    return Minimum(at, value, kind, sentence, note, maximum=objective.sign < 0)
+    return Minimum(at, value, kind, sentence, note, maximum=terrain.sign < 0)
 
 
 def _sign(kind: Kind, number: float, error: float, change: float) -> str:
@@ -78,20 +78,20 @@ def _runaways(path: Path, heading: Array | None) -> dict[str, float]:
     if heading is None:
         return {}
     least, runaways = 1e-2 * np.abs(heading).max(), {}
-    for i, name in enumerate(path.objective.names):
+    for i, name in enumerate(path.terrain.names):
         back = np.where(np.arange(len(heading)) == i, path.points[0], path.x)
         # A variable that was only carried along is no part of the cause.
-        if abs(heading[i]) > least and not path.objective.value(back) <= path.value:
+        if abs(heading[i]) > least and not path.terrain.value(back) <= path.value:
             runaways[name] = float(heading[i])
     return runaways
 
 
 def _specks(path: Path) -> list[bool]:
     """Which variables are so near 0 that the function cannot tell the difference."""
-    level = path.value + path.objective.noise(path.x)
+    level = path.value + path.terrain.noise(path.x)
     return [
         0 < abs(number) < 1e-12 * path.units.max()
-        and path.objective.value(path.box.clip(path.x * (np.arange(len(path.x)) != i))) <= level
+        and path.terrain.value(path.box.clip(path.x * (np.arange(len(path.x)) != i))) <= level
         for i, number in enumerate(path.x.tolist())
     ]
 
@@ -107,9 +107,9 @@ def _is_unreached(path: Path, kind: Kind, errors: Array, value_error: float) -> 
     x = _roundest(path, np.minimum(errors + 1e-10 * path.units, 1e-5 * path.units))
     if kind is Kind.VALLEY or any(float(f"{number:.7g}") != number for number in x.tolist()):
         return False
-    value, level = path.objective.value(x), path.value + value_error + 1e-9 * path.fall
+    value, level = path.terrain.value(x), path.value + value_error + 1e-9 * path.fall
     halfway = (x + path.x) / 2
-    if not (path.objective.value(halfway) <= level or np.allclose(x, path.x, 4 * EPSILON, 0)):
+    if not (path.terrain.value(halfway) <= level or np.allclose(x, path.x, 4 * EPSILON, 0)):
         return False
     # Rounding can put a point just past an edge that belongs to the domain.
     return kind is not Kind.EDGE if math.isnan(value) else value > level + 1e-3 * path.fall
@@ -124,10 +124,10 @@ def survey_start(path: Path, closeness: float) -> Work[Survey]:
 
 def start_note(path: Path) -> Work[str]:
     """A remark if the start is a level point but no minimum, where slope alone would stop."""
-    objective, start = path.objective, path.x
+    terrain, start = path.terrain, path.x
     if not math.isfinite(path.value):
         return ""
-    gradient, hessian = objective.slopes(start)
+    gradient, hessian = terrain.slopes(start)
     if not (np.abs(gradient) <= 16 * EPSILON * (np.abs(hessian) @ np.abs(start))).all():
         return ""
     survey = yield from survey_start(path, 1e-12)
@@ -137,5 +137,5 @@ def start_note(path: Path) -> Work[str]:
     if Ground.HIGHER in grounds:
         place = "a level point of inflection" if len(start) == 1 else "a saddle point"
     else:
-        place = "a maximum" if objective.sign > 0 else "a minimum"
+        place = "a maximum" if terrain.sign > 0 else "a minimum"
     return f"The start is {place}, so the search stepped off it to one side."

@@ -25,7 +25,7 @@ def _start_size(path: Path) -> float:
 
 def is_swamped(path: Path, noise: float) -> bool:
     """Whether the path went so far out that rounding stopped it, and not the function."""
-    grown = noise > max(1e-6 * abs(path.fall), 1e6 * path.objective.noise(path.points[0]))
+    grown = noise > max(1e-6 * abs(path.fall), 1e6 * path.terrain.noise(path.points[0]))
     return grown and _distances(path)[-1] > 1e4 * _start_size(path)
 
 
@@ -56,4 +56,4 @@ def _falls_on(path: Path) -> bool:
     """Whether the overflow goes on past the end of the path, as it does not at a pole."""
     beyond = path.box.clip(path.x + 0.5 * (path.x - path.points[0]))
     moved = bool(path.box.open_names) and bool((beyond != path.x).any())
-    return moved and not path.objective.value(beyond) > path.value
+    return moved and not path.terrain.value(beyond) > path.value

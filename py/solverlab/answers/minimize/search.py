@@ -7,15 +7,15 @@ from dataclasses import replace
 import numpy as np
 
 from solverlab.answers.dice import Dice
-from solverlab.answers.minimize.formulas import FormulaObjective
+from solverlab.answers.minimize.formulas import FormulaTerrain
 from solverlab.answers.minimize.islands import Islands, costs
 from solverlab.answers.minimize.local import settle
 from solverlab.answers.minimize.newton import descend
-from solverlab.answers.minimize.objective import Box, Limits, Objective, quietly
 from solverlab.answers.minimize.path import Path
 from solverlab.answers.minimize.probe import scattered
 from solverlab.answers.minimize.report import report
 from solverlab.answers.minimize.result import Kind, Minimum
+from solverlab.answers.minimize.terrain import Box, Limits, Terrain, quietly
 from solverlab.floats import Array
 from solverlab.formula.tree import Node
 from solverlab.outcomes import Outcome
@@ -30,22 +30,22 @@ def global_minimum(
     tree: Node, names: Sequence[str], bounds: Limits, *, seed: int = 0, maximize: bool = False
 ) -> Work[Minimum]:
     """The best point found within the bounds. `proof.prove_minimum` can take it further."""
-    return search(FormulaObjective(tree, names, maximize), Box(names, bounds), seed)
+    return search(FormulaTerrain(tree, names, maximize), Box(names, bounds), seed)
 
 
-def search(objective: Objective, box: Box, seed: int, hint: Array | None = None) -> Work[Minimum]:
-    """The best point found for any objective. A hint is a point to try as well."""
+def search(terrain: Terrain, box: Box, seed: int, hint: Array | None = None) -> Work[Minimum]:
+    """The best point found for any terrain. A hint is a point to try as well."""
     box.require_closed()
-    return quietly(_search(objective, box, Dice(seed), hint))
+    return quietly(_search(terrain, box, Dice(seed), hint))
 
 
-def _search(objective: Objective, box: Box, dice: Dice, hint: Array | None) -> Work[Minimum]:
+def _search(terrain: Terrain, box: Box, dice: Dice, hint: Array | None) -> Work[Minimum]:
     size = len(box.low)
     points = sample(box, dice, _ISLANDS * _SAMPLES).reshape(size, _ISLANDS, _SAMPLES)
-    values = costs(objective, points)
+    values = costs(terrain, points)
     yield 0.0
     leads = [_bottom_of_trend(box, points.reshape(size, -1), values.ravel())]
-    islands = Islands(objective, box, dice, points, values)
+    islands = Islands(terrain, box, dice, points, values)
     generations, most = 40 + 10 * size, min(50 + 5 * size, 100)
     for generation in range(generations):
         islands.keep(round(most - (most - 16) * generation / generations))
@@ -55,21 +55,21 @@ def _search(objective: Objective, box: Box, dice: Dice, hint: Array | None) -> W
         yield 0.9 * generation / generations
     islands.keep(1)
     leads += list(islands.points[:, islands.values[:, 0].argsort(kind="stable"), 0].T)
-    best = yield from _best_polished(objective, box, leads if hint is None else [*leads, hint])
+    best = yield from _best_polished(terrain, box, leads if hint is None else [*leads, hint])
     best = yield from _best_polished(
-        objective, box, [best, *_nearby_trends(objective, box, dice, best)]
+        terrain, box, [best, *_nearby_trends(terrain, box, dice, best)]
     )
     for _ in range(4):
-        scanned = yield from _scan(objective, box, dice, best)
+        scanned = yield from _scan(terrain, box, dice, best)
         if scanned is best:
             break
-        best = yield from _best_polished(objective, box, [scanned])
-    return (yield from conclude(objective, box, best))
+        best = yield from _best_polished(terrain, box, [scanned])
+    return (yield from conclude(terrain, box, best))
 
 
-def conclude(objective: Objective, box: Box, x: Array) -> Work[Minimum]:
+def conclude(terrain: Terrain, box: Box, x: Array) -> Work[Minimum]:
     """The checked answer at the bottom of the basin of x."""
-    path = Path.after_search(objective, box, _clear_of_rounding(objective, box, x))
+    path = Path.after_search(terrain, box, _clear_of_rounding(terrain, box, x))
     found = report(path, (yield from settle(path)))
     if found.kind is Kind.UNDEFINED:
         return replace(found, sentence="No point was found within the bounds where it is defined.")
@@ -78,19 +78,19 @@ def conclude(objective: Objective, box: Box, x: Array) -> Work[Minimum]:
     return found
 
 
-def _clear_of_rounding(objective: Objective, box: Box, x: Array) -> Array:
+def _clear_of_rounding(terrain: Terrain, box: Box, x: Array) -> Array:
     """A point nearby whose value can be trusted, if x may owe its lead to rounding.
 
     A search is drawn to such points, as beside 0 in (cos x − 1)/x².
     """
-    noise = objective.noise(x)
-    if not noise > 1e-6 * abs(objective.value(x)):
+    noise = terrain.noise(x)
+    if not noise > 1e-6 * abs(terrain.value(x)):
         return x
     step = (box.high / 100 - box.low / 100) * scattered(len(x))[0]
     near = [box.clip(x + side * step / 4.0**rung) for rung in range(14) for side in (1, -1)]
-    sure = [point for point in near if objective.noise(point) < 1e-4 * noise]
-    sure = [point for point in sure if objective.value(point) <= objective.value(x) + 4 * noise]
-    return min(sure, key=lambda point: objective.value(point) + objective.noise(point), default=x)
+    sure = [point for point in near if terrain.noise(point) < 1e-4 * noise]
+    sure = [point for point in sure if terrain.value(point) <= terrain.value(x) + 4 * noise]
+    return min(sure, key=lambda point: terrain.value(point) + terrain.noise(point), default=x)
 
 
 def sample(box: Box, dice: Dice, count: int) -> Array:
@@ -114,31 +114,31 @@ def _bottom_of_trend(box: Box, points: Array, values: Array) -> Array:
     return box.clip(middle + half * np.nan_to_num(bottom))
 
 
-def _nearby_trends(objective: Objective, box: Box, dice: Dice, x: Array) -> Iterator[Array]:
+def _nearby_trends(terrain: Terrain, box: Box, dice: Dice, x: Array) -> Iterator[Array]:
     """The bottoms of the trends in ever smaller boxes around x."""
     for fraction in (1 / 8, 1 / 32):
         near = box.around(x, fraction * box.high - fraction * box.low)
         points = sample(near, dice, _SAMPLES)
-        yield _bottom_of_trend(near, points, costs(objective, points))
+        yield _bottom_of_trend(near, points, costs(terrain, points))
 
 
-def _best_polished(objective: Objective, box: Box, leads: list[Array]) -> Work[Array]:
+def _best_polished(terrain: Terrain, box: Box, leads: list[Array]) -> Work[Array]:
     """The lowest point that a short descent reaches from any lead."""
     best, lowest = leads[0], math.inf
     seen: list[Array] = []
     for lead in leads:
         if any((np.abs(lead - x) <= 1e-4 * (box.high - box.low)).all() for x in seen):
             continue
-        path = Path(objective, box, lead)
+        path = Path(terrain, box, lead)
         if math.isfinite(path.value):
-            yield from descend(path, 12 if objective.kinked else 30, exactly=False)
+            yield from descend(path, 12 if terrain.kinked else 30, exactly=False)
         seen += [lead, path.x]
         if path.value < lowest:
             best, lowest = path.x, path.value
     return best
 
 
-def _scan(objective: Objective, box: Box, dice: Dice, x: Array) -> Work[Array]:
+def _scan(terrain: Terrain, box: Box, dice: Dice, x: Array) -> Work[Array]:
     """A clearly lower point that differs from x in single variables, or else x itself."""
     size = len(x)
     each = np.arange(size)
@@ -150,16 +150,16 @@ def _scan(objective: Objective, box: Box, dice: Dice, x: Array) -> Work[Array]:
         )
         points = np.tile(x[:, None, None], (1, size, _SCAN_POINTS))
         points[each, each] = lines
-        values = costs(objective, points)
+        values = costs(terrain, points)
         spacing = (high - low) / _SCAN_POINTS
         if not zoom:  # The dip that x is in would hide a rival that is only slightly deeper.
             values[np.abs(lines - x[:, None]) < 3 * spacing[:, None]] = math.inf
         lowest = lines[each, values.argmin(axis=1)]
         low, high = box.clip(lowest - spacing), box.clip(lowest + spacing)
         yield None
-    level = objective.value(x) - 8 * objective.noise(x)
+    level = terrain.value(x) - 8 * terrain.noise(x)
     for i in values.min(axis=1).argsort(kind="stable"):
         moved = np.where(each == i, lowest, x)
-        if (value := objective.value(moved)) < level:
+        if (value := terrain.value(moved)) < level:
             x, level = moved, value
     return x

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from solverlab.answers.minimize.objective import UNDERFLOW
 from solverlab.answers.minimize.path import Path, Rest
 from solverlab.answers.minimize.probe import Ground, Sight, look, scattered
+from solverlab.answers.minimize.terrain import UNDERFLOW
 from solverlab.floats import EPSILON, Array
 from solverlab.work import Work
 
@@ -18,11 +18,11 @@ class Survey:
     def __init__(self, path: Path, rest: Rest) -> None:
         self.path, self.rest = path, rest
         self.x, self.value, self.units = path.x, path.value, path.units
-        noise = 4 * path.objective.noise(self.x)
+        noise = 4 * path.terrain.noise(self.x)
         self.noise = (noise if math.isfinite(noise) else 0.0) + rest.slack
-        self.doubt = 10 if path.objective.rough else 1  # Its noise may be only an estimate.
-        # How far apart two descents to this same minimum have ended.
-        self.scatter = np.zeros_like(self.x)
+        self.doubt = 10 if path.terrain.rough else 1  # Its noise may be only an estimate.
+        # How far along a curved valley the minimum could be, unseen by straight walks.
+        self.blur = np.zeros_like(self.x)
         self.pairs: list[tuple[Sight, Sight]] = []
 
     def explore(self, closeness: float) -> Work[None]:
@@ -34,7 +34,7 @@ class Survey:
             directions = np.vstack([self.rest.axes, directions, scattered(size) * self.units])
         for stride in directions / np.abs(directions / least).max(axis=1)[:, None]:
             ahead, behind = (
-                look(path.objective, path.box, self.x, self.value, self.noise, way)
+                look(path.terrain, path.box, self.x, self.value, self.noise, way)
                 for way in (stride, -stride)
             )
             self.pairs.append((ahead, behind))
@@ -55,7 +55,7 @@ class Survey:
             return True
         if self.rest.firm or sight.strides == 1 or self.reach(sight) < 1e-4:
             return False
-        there = self.path.objective.noise(self.x + sight.offset) if self.reach(sight) < 0.01 else 0
+        there = self.path.terrain.noise(self.x + sight.offset) if self.reach(sight) < 0.01 else 0
         return not 0 < abs(sight.change) < max(1e6 * self.noise, 1e6 * there, UNDERFLOW)
 
     def flats(self) -> list[Sight]:
@@ -83,20 +83,20 @@ class Survey:
 
     def false_edge(self) -> Array | None:
         """The way on, if the function is lost there only to rounding, as ln(eˣ) is past −745."""
-        objective = self.path.objective
+        terrain = self.path.terrain
         for sight in self.sights(Ground.UNDEFINED):
             beyond = self.path.box.clip(self.x + sight.offset * max(1e-4 / self.reach(sight), 1))
-            if self.reach(sight) < 0.1 and objective.is_lost_at(beyond):
+            if self.reach(sight) < 0.1 and terrain.is_lost_at(beyond):
                 # A walk along a true edge is lost too, but has values right beside it.
                 nudges = np.diag(1e-5 * self.units)
-                if all(math.isnan(objective.value(beyond + n)) for n in (*nudges, *-nudges)):
+                if all(math.isnan(terrain.value(beyond + n)) for n in (*nudges, *-nudges)):
                     return sight.offset
         return None
 
     def is_pole(self) -> bool:
         """Whether the fall into the point fails to die away on closing in, as at ln(x) or 1/x."""
-        objective, box = self.path.objective, self.path.box
-        if not objective.poles:
+        terrain, box = self.path.terrain, self.path.box
+        if not terrain.poles:
             return False
         if 10 * self.noise > -self.value > 1e9 * abs(self.path.values[0]) > 0:
             return True  # It plunged until rounding swallowed a divisor.
@@ -107,8 +107,8 @@ class Survey:
             if (4096 * np.abs(stride) > np.maximum(self.units / 10, 4096 * least)).any():
                 continue  # So far out, any function may level off.
             points = [box.clip(self.x + times * stride) for times in (16, 256, 4096)]
-            near, middle, far = map(objective.value, points)
-            if middle - near > max(0.9 * (far - middle), 20 * objective.noise(points[0])) and (
+            near, middle, far = map(terrain.value, points)
+            if middle - near > max(0.9 * (far - middle), 20 * terrain.noise(points[0])) and (
                 far > middle > near > self.value
             ):
                 return True
@@ -126,22 +126,21 @@ class Survey:
 
     def _fades(self, onward: Array) -> bool:
         """Whether the way in flattened ever more slowly, where a hinge would have landed."""
-        objective = self.path.objective
+        terrain = self.path.terrain
         onward = onward / np.abs(onward).max()
         start = self.path.points[0]
         way = onward * (onward @ (self.x - start)) / (onward @ onward)
         behind = start + (self.x - start - way)  # Far out, x − way would lose the start's digits.
         behind = self.path.box.clip(behind)
-        height = objective.value(behind) - self.value
+        height = terrain.value(behind) - self.value
         # Going back along a slanted valley, rounding alone leads a little way up its side.
         slips = np.diag(64 * EPSILON * np.abs(way) * (1 - onward**2 / (onward @ onward)))
         slip = max(
-            abs(objective.value(self.path.box.clip(behind + s)) - self.value - height)
-            for s in slips
+            abs(terrain.value(self.path.box.clip(behind + s)) - self.value - height) for s in slips
         )
-        if not (height > self.noise + 16 * objective.noise(behind) + slip and onward @ way > 0):
+        if not (height > self.noise + 16 * terrain.noise(behind) + slip and onward @ way > 0):
             return False
-        if not (objective.kinked or objective.rough):
+        if not (terrain.kinked or terrain.rough):
             return True  # A formula that is smooth throughout cannot turn exactly level.
 
         def passing(level: float) -> float:
@@ -149,7 +148,7 @@ class Survey:
             for _ in range(60):
                 middle = (above + below) / 2
                 point = self.path.box.clip(self.x - (1 - middle) * way)
-                higher = objective.value(point) > self.value + level * height
+                higher = terrain.value(point) > self.value + level * height
                 above, below = (middle, below) if higher else (above, middle)
             return above
 
@@ -158,7 +157,7 @@ class Survey:
 
     def gap(self) -> Array | None:
         """How far off the least value may be, if a hole or a jump leaves it out."""
-        objective, box = self.path.objective, self.path.box
+        terrain, box = self.path.terrain, self.path.box
         reach = 0.1 * self.units + 16 * self.error()
         # Where a divisor cancels, rounding alone can make all the ground seem level.
         swamped = self.noise > 1e-6 * max(self.path.fall, abs(self.value)) > 0
@@ -167,18 +166,18 @@ class Survey:
         rays = np.array([way for way in ways + axes if way.any()]).reshape(-1, len(reach))
         rays /= np.abs(rays / reach).max(axis=1, keepdims=True)
         level = self.value + self.noise
-        gap = objective.gap_around(self.x, level, rays, box)
+        gap = terrain.gap_around(self.x, level, rays, box)
         if gap is not None and not swamped:
             for sight in self.flats():  # Level ground may have a hole here, and none further on.
                 further = self.x + sight.offset / max(8, 8 * self.reach(sight))
-                is_level = objective.value(further) <= level + 4 * objective.noise(further)
-                if is_level and objective.gap_around(further, level, 1e-3 * rays, box) is None:
+                is_level = terrain.value(further) <= level + 4 * terrain.noise(further)
+                if is_level and terrain.gap_around(further, level, 1e-3 * rays, box) is None:
                     return None
         return gap
 
     def error(self) -> Array:
         """How far each variable could be from the true minimum."""
-        error = 4 * self.rest.error + 3 * self.scatter + 2 * EPSILON * np.abs(self.x)
+        error = 4 * self.rest.error + self.blur + 2 * EPSILON * np.abs(self.x)
         if len(error) > 1 and self.is_edge():  # Rounding is magnified along a curved edge.
             error = error + 1e-4 * self.units
         if not self.rest.firm:

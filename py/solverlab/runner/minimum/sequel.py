@@ -10,12 +10,12 @@ import numpy as np
 
 from solverlab.answers.minimize.local import reach_bottom, settle
 from solverlab.answers.minimize.newton import rest_at
-from solverlab.answers.minimize.objective import Box, Objective
 from solverlab.answers.minimize.path import Path
 from solverlab.answers.minimize.probe import Ground
 from solverlab.answers.minimize.report import Ending, report, survey_start
 from solverlab.answers.minimize.result import Kind
 from solverlab.answers.minimize.runaway import is_swamped
+from solverlab.answers.minimize.terrain import Box, Terrain
 from solverlab.floats import Array
 from solverlab.runner.minimum.finding import Finding, Site
 from solverlab.work import finish
@@ -35,10 +35,10 @@ class Sequel:
     """What follows a run of `points` from x. `reach` is how near to x counts as there."""
 
     def __init__(
-        self, objective: Objective, box: Box, points: Array, x: Array, unit: Array, reach: Array
+        self, terrain: Terrain, box: Box, points: Array, x: Array, unit: Array, reach: Array
     ) -> None:
-        self.objective, self.box, self.points, self.x = objective, box, points, x
-        self.reach, self.value = reach, objective.value(x)
+        self.terrain, self.box, self.points, self.x = terrain, box, points, x
+        self.reach, self.value = reach, terrain.value(x)
         scale = np.minimum(unit, np.ptp(points, axis=0))
         self.scale = scale if scale.any() else None
 
@@ -66,20 +66,18 @@ class Sequel:
 
         A run at rest may be just beside a valley, so its fall must also grow ever steeper.
         """
-        rays = np.vstack(
-            [np.diag(self.reach), rest_at(Path(self.objective, self.box, self.x)).axes]
-        )
+        rays = np.vstack([np.diag(self.reach), rest_at(Path(self.terrain, self.box, self.x)).axes])
         rays *= 8 / np.abs(rays / self.reach).max(axis=1, keepdims=True)
         for ray in (*rays, *-rays):
             fall = self._fall(ray)
             onward = fall > noise and self._fall(2 * ray) > (3 if resting else 1.5) * fall
-            if onward and fall > 4 * self.objective.noise(self.box.clip(self.x + 2 * ray)):
+            if onward and fall > 4 * self.terrain.noise(self.box.clip(self.x + 2 * ray)):
                 return True
         return False
 
     def _trap(self) -> Site:
         """The kind of place that x is, given that it is no minimum."""
-        path = Path(self.objective, self.box, self.x, self.scale)
+        path = Path(self.terrain, self.box, self.x, self.scale)
         closeness = 1e-12 if self.scale is None else 8 * float((self.reach / path.units).min())
         survey = finish(survey_start(path, closeness))
         falls = [sight for sight in survey.sights(Ground.LOWER) if not survey.is_flat(sight)]
@@ -88,7 +86,7 @@ class Sequel:
         if any(sight.strides == 1 for sight in survey.sights(Ground.UNDEFINED)):
             return Site.SLOPE
         if not falls:  # The way down bends away from every straight line.
-            return Site.SLOPE if self.objective.kinked or self.objective.rough else Site.SADDLE
+            return Site.SLOPE if self.terrain.kinked or self.terrain.rough else Site.SADDLE
         # A slope falls in proportion to distance, and a saddle faster, or else on both sides.
         steepest = min(falls, key=lambda sight: sight.change / survey.reach(sight))
         way = steepest.offset
@@ -97,25 +95,25 @@ class Sequel:
         return Site.SADDLE if any(survey.sights(Ground.HIGHER)) else Site.MAXIMUM
 
     def _fall(self, offset: Array) -> float:
-        return self.value - self.objective.value(self.box.clip(self.x + offset))
+        return self.value - self.terrain.value(self.box.clip(self.x + offset))
 
     def _is_pit(self, path: Path) -> bool:
         """Whether the run has plunged into a pole, where rounding can make a false floor."""
-        plunged = self.objective.poles and self.value < -1e6 * abs(path.values[0]) < 0
-        return plunged and self.objective.may_break_in(self.box.around(self.x, 100 * self.reach))
+        plunged = self.terrain.poles and self.value < -1e6 * abs(path.values[0]) < 0
+        return plunged and self.terrain.may_break_in(self.box.around(self.x, 100 * self.reach))
 
     def _is_swamped(self, noise: float) -> bool:
-        leap = Path(self.objective, self.box, self.points[0])
+        leap = Path(self.terrain, self.box, self.points[0])
         leap.move(self.x, self.value)
         return is_swamped(leap, noise)
 
     def _history(self) -> Path:
         """A path to x through a few of the run's points, which show if it is on an asymptote."""
-        if not self.objective.value(self.points[0]) > self.value:
-            return Path(self.objective, self.box, self.x, self.scale)
-        path = Path(self.objective, self.box, self.points[0], self.scale)
+        if not self.terrain.value(self.points[0]) > self.value:
+            return Path(self.terrain, self.box, self.x, self.scale)
+        path = Path(self.terrain, self.box, self.points[0], self.scale)
         for power in range(len(self.points).bit_length() - 1):
-            if self.value < (value := self.objective.value(self.points[2**power])) < path.value:
+            if self.value < (value := self.terrain.value(self.points[2**power])) < path.value:
                 path.move(self.points[2**power], value)
         path.move(self.x, self.value)
         return path
@@ -141,6 +139,6 @@ class Sequel:
     @cached_property
     def _floor(self) -> Path:
         """The descent to the lowest point within reach."""
-        path = Path(self.objective, self.box.around(self.x, 0.99 * self.reach), self.x)
+        path = Path(self.terrain, self.box.around(self.x, 0.99 * self.reach), self.x)
         finish(reach_bottom(path))
         return path

@@ -8,8 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from solverlab.answers.minimize import objective as terrain
-from solverlab.answers.minimize.objective import Box
+from solverlab.answers.minimize.terrain import Box, Terrain
 from solverlab.floats import EPSILON, Array
 from solverlab.methods.base import Vector
 from solverlab.methods.bounds import Bounds
@@ -77,7 +76,7 @@ class Inspection:
         return (
             self.objective.kinks is False
             and keeps_its_curvature(self.objective, bottom, parabola.model, reach)
-            and not self._ground.may_break_in(self._box.around(bottom, 100 * reach))
+            and not self._terrain.may_break_in(self._box.around(bottom, 100 * reach))
         )
 
     def _slopes_on(self, parabola: Parabola) -> bool:
@@ -93,10 +92,13 @@ class Inspection:
         unchanged = 2 * before < after < 0  # A slope that doubles so soon is leaving a summit.
         return bool(unchanged and self.objective.f(ahead) <= self.value + 4 * self._rounding())
 
+    def _is_beside(self, point: Vector) -> bool:
+        return bool((abs(point - self.x) <= 4 * np.spacing(abs(self.x))).all())
+
     def _is_near(self, bottom: Vector, parabola: Parabola) -> bool:
-        gap = abs(bottom - self.x)
-        if (gap <= 4 * np.spacing(abs(self.x))).all():
+        if self._is_beside(bottom):
             return True
+        gap = abs(bottom - self.x)
         if (gap <= NEAR_IN_A_BOWL * self.unit).all():
             return bool(parabola.gain <= NEAR_IN_A_BOWL * abs(self.fall) + self._rounding())
         if (gap <= 1e-7 * abs(self.x)).all() and parabola.gain <= self._rounding():
@@ -114,7 +116,7 @@ class Inspection:
 
     @cached_property
     def _noise(self) -> float:
-        return 4 * (self._ground.noise(self.x) + self._rounding())
+        return 4 * (self._terrain.noise(self.x) + self._rounding())
 
     @cached_property
     def _box(self) -> Box:
@@ -122,21 +124,18 @@ class Inspection:
         return Box(names, dict(zip(names, zip(bounds.low, bounds.high, strict=True), strict=True)))
 
     @cached_property
-    def _ground(self) -> terrain.Objective:
-        return self.objective.checked(self._box)
+    def _terrain(self) -> Terrain:
+        return self.objective.terrain(self._box)
 
     def _carried_on(self, start: Vector) -> Finding:
         """The finding of the checked descent, from a start at or beside the last point."""
         from solverlab.runner.minimum.sequel import Sequel  # Most runs need none.
 
-        sequel = Sequel(self._ground, self._box, self.points, start, self.unit, self.reach)
+        sequel = Sequel(self._terrain, self._box, self.points, start, self.unit, self.reach)
         found = sequel.finding(self._noise, resting=self.resting)
-        if (
-            found.minimum is None
-            or (abs(found.minimum - self.x) <= 4 * np.spacing(abs(self.x))).all()
-        ):
+        if found.minimum is None or self._is_beside(found.minimum):
             return found
-        left = self._ground.value(self.x) - self._ground.value(found.minimum)
+        left = self._terrain.value(self.x) - self._terrain.value(found.minimum)
         if (abs(found.minimum - start) <= self.reach).all():
             arrived = left <= 0.01 * abs(self.fall) + self._noise
         else:

@@ -61,8 +61,8 @@ class Box(Bounds):
             raise InputError(f"A global search needs two bounds for {listing(self.open_names)}.")
 
 
-class Objective(ABC):
-    """A function to minimize. Its value is nan where it is undefined."""
+class Terrain(ABC):
+    """A function to minimize, and what is known of its shape. It is nan where undefined."""
 
     names: tuple[str, ...]
     # The value at a point given as plain floats, which is the fastest way to ask.
@@ -122,7 +122,7 @@ class Objective(ABC):
         """For each known kink, the largest distance from it at these points, in its own terms."""
         return np.empty(0)
 
-    def fenced(self, height: float) -> "Objective | None":  # noqa: ARG002
+    def fenced(self, height: float) -> "Terrain | None":  # noqa: ARG002
         """The function with a barrier along each known edge of its domain, if it has any."""
         return None
 
@@ -130,6 +130,6 @@ class Objective(ABC):
         """Whether the way between two points turns up into a known pole, however thin it is."""
         return False
 
-    def rounded(self, widths: Array) -> "Objective":  # noqa: ARG002
+    def rounded(self, widths: Array) -> "Terrain":  # noqa: ARG002
         """The function with each known kink rounded off over its width."""
         return self
