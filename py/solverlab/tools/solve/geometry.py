@@ -225,5 +225,5 @@ _GEOMETRY: dict[str, tuple[str, Callable[[Sheet, Steps], None]]] = {
     "secant": ("the secants", _lines),
     "bisection": ("the bracket", _brackets),
     "chandrupatla": ("the bracket", _brackets),
-    "differential-evolution": ("the population", _population),
+    "differential-evolution": ("members", _population),
 }

@@ -15,6 +15,7 @@ from solverlab.tools.race import Entrant
 from solverlab.tools.solve.scene import Scene, dither
 
 _MOST_ROOTS_DRAWN = 12
+_MOST_GENERATIONS_DRAWN = 100
 _LARGEST_ERROR = 1e250  # Leaves room for a log axis's margin.
 
 
@@ -32,6 +33,9 @@ def draw_guesses(page: Page, sheet: Sheet, scene: Scene) -> None:
     if page.shows_answer and 0 < len(roots) <= _MOST_ROOTS_DRAWN:
         for root in roots:
             sheet.level(root, "muted", dashed=True)
+    for each in entrants:
+        if each.method.name == "differential-evolution":
+            _draw_spread(sheet, each)
     for index, each in enumerate(entrants):
         # A path that a later one retraces is drawn wider, so that it shows from underneath.
         retraced = any(
@@ -51,6 +55,16 @@ def draw_guesses(page: Page, sheet: Sheet, scene: Scene) -> None:
         for each in entrants
     ]
     sheet.description = " ".join([f"{title}, from {short(scene.start)}.", *ends])
+
+
+def _draw_spread(sheet: Sheet, entrant: Entrant) -> None:
+    """The range of a population. Its best member alone is close from the start."""
+    records = entrant.run.records[: int(sheet.window.x.high) + 2]
+    steps = np.arange(0, len(records), len(records) // _MOST_GENERATIONS_DRAWN + 1)
+    members = np.array([records[step].parts["population"] for step in steps])
+    edges = np.append(members.min(axis=1), members.max(axis=1)[::-1])
+    sheet.fill(np.append(steps, steps[::-1]), edges, entrant.method.color, alpha=0.15)
+    sheet.hint = "The band holds the whole population."
 
 
 def _eventful(entrant: Entrant, heights: Span) -> int:
