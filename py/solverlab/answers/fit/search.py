@@ -26,7 +26,8 @@ _MIDDLING_ROWS, _JUDGING_ROWS = 600, 8000
 _GUESSES, _RUNNERS = 200, 12  # In a round, for each of up to four parameters.
 _MOST_PAIRS = 10
 _BATCH = 256
-_MOST_ROUNDS = 20
+_MOST_ROUNDS, _MOST_RESTARTS = 20, 3
+_MANY_PARAMETERS = 6
 
 
 class Best(NamedTuple):
@@ -35,6 +36,9 @@ class Best(NamedTuple):
     candidate: Array
     rss: float
     arrivals: int
+
+
+_NOTHING = Best(np.empty(0), np.inf, 0)
 
 
 class Found(NamedTuple):
@@ -49,7 +53,7 @@ def search(projection: Projection, *, widely: bool, seed: int, hint: Values) -> 
     survey = Survey(projection.problem, Dice(seed))
     rows = survey.sample(_JUDGING_ROWS)
     start = {p: v for p, v in projection.problem.start.items() if p in projection.nonlinear}
-    best = Best(np.empty(0), np.inf, 0)
+    best = _NOTHING
     if len(start) == len(projection.nonlinear):
         best = yield from _follow(projection, start, rows)
     elif start:
@@ -60,6 +64,7 @@ def search(projection: Projection, *, widely: bool, seed: int, hint: Values) -> 
     if widely or not start:
         best = yield from _rounds(projection, survey, rows, best)
         if np.isfinite(best.rss):
+            best = yield from _second_opinions(projection, survey, rows, best)
             best = Best(*(yield from best_tooth(projection, best.candidate, best.rss, rows)), 1)
     found = best.candidate if np.isfinite(best.rss) else None
     return Found(found, bool(start) and best.candidate is not started.candidate)
@@ -78,7 +83,7 @@ def _better(old: Best, new: Best, noise: float = 0.0) -> Best:
 def _rounds(projection: Projection, survey: Survey, rows: Rows, best: Best) -> Work[Best]:
     names = projection.nonlinear
     features = [group for group in projection.groups if len(group) < len(names)]
-    exact = 1e-26 * float(lengths(rows.target * rows.weight)) ** 2
+    exact = _rounding(rows)
     idle, misfit = 0, None
     for _ in range(_MOST_ROUNDS):
         kept: list[Mapping[str, float]] = [{}]
@@ -92,11 +97,44 @@ def _rounds(projection: Projection, survey: Survey, rows: Rows, best: Best) -> W
         idle = 0 if found.rss < best.rss * 0.999 - exact else idle + 1
         best = _better(best, found, exact)
         if np.isfinite(best.rss):
-            centered = projection.centered(best.candidate[:, None])
-            misfit = projection.state(centered, survey.rows).block[-1, 0]
+            misfit = _misfit(projection, survey, best)
             if best.rss <= exact or idle >= _patience(projection, best, misfit):
                 break
     return best
+
+
+def _second_opinions(projection: Projection, survey: Survey, rows: Rows, best: Best) -> Work[Best]:
+    """Search anew while a model of many features plainly misses one, until two searches agree.
+
+    Repairs move only a feature or two, so they cannot undo five peaks that fit the dips instead.
+    """
+    for _ in range(_MOST_RESTARTS if len(projection.nonlinear) >= _MANY_PARAMETERS else 0):
+        misfit = _misfit(projection, survey, best)
+        if best.rss <= _rounding(rows) or not _streakiness(misfit) > 0.5:
+            break
+        other = yield from _rounds(projection, survey, rows, _NOTHING)
+        agree = abs(other.rss - best.rss) <= 1e-6 * best.rss
+        best = _better(best, other)
+        if agree:
+            break
+    return best
+
+
+def _rounding(rows: Rows) -> float:
+    """An RSS this small is an exact fit."""
+    return 1e-26 * float(lengths(rows.target * rows.weight)) ** 2
+
+
+def _misfit(projection: Projection, survey: Survey, best: Best) -> Array:
+    state = projection.state(projection.centered(best.candidate[:, None]), survey.rows)
+    misfit: Array = state.block[-1, 0]
+    return misfit
+
+
+@np.errstate(all="ignore")
+def _streakiness(misfit: Array) -> float:
+    """The correlation of each residual with the next. Streaks hint at a feature that was missed."""
+    return float(misfit[1:] @ misfit[:-1] / squares(misfit))
 
 
 def _pairs(features: list[tuple[str, ...]], dice: Dice) -> list[tuple[str, ...]]:
@@ -108,9 +146,7 @@ def _pairs(features: list[tuple[str, ...]], dice: Dice) -> list[tuple[str, ...]]
 def _patience(projection: Projection, best: Best, misfit: Array) -> int:
     """How many rounds in a row must find nothing better before the search ends."""
     count = len(projection.nonlinear)
-    with np.errstate(all="ignore"):
-        # Residuals that run in streaks hint at a feature that the fit has missed.
-        streaky = bool(misfit[1:] @ misfit[:-1] / squares(misfit) > 1 / np.sqrt(len(misfit)))
+    streaky = _streakiness(misfit) > len(misfit) ** -0.5
     if best.arrivals >= 5 * count and len(projection.groups) == 1 and not projection.waves:
         return (streaky and count > 1) + (count > 2)  # There is no other feature to miss.
     easy = count <= 2 and best.arrivals >= 3 and not projection.waves
