@@ -44,6 +44,7 @@ def local(formula, *start, **options):
         ("ceil(pi x) - pi x", (0.1,), "Local minimum 0 at x = 0.31831."),
         ("2|x| - x sign x", (1,), "Local minimum 0 at x = 0."),
         ("cot(x)^2", (1,), "Local minimum 0 at x = 1.5708."),
+        ("|x| + (y + 0.7)^4", (0.5, 0.5), "Local minimum 0 at x = 0, y = −0.7."),
         ("x^(2/3)", (2,), "Local minimum 0 at x = 0."),
     ],
 )
@@ -76,6 +77,7 @@ def test_finds_the_minimum_of_the_basin(formula, start, sentence):
         ("floor(pi x) - pi x", (0.1,), "unreached", "toward −1 near x = 0.31831"),
         ("-sin(x+y)/(x+y)", (1, 0.5), "unreached", "toward −1"),
         ("(x^2+y^2)^2/(x^2+y^2)", (1, 2), "unreached", "toward 0 near x = 0, y = 0"),
+        ("(cos(x + 0.7) - 1)/(x + 0.7)^2 + 3", (0.48,), "unreached", "toward 2.5 near x = −0.7"),
         ("ln(x)", (-1,), "undefined", "at x = −1"),
     ],
 )

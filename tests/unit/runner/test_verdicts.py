@@ -120,6 +120,7 @@ ENDINGS = [
     ("bfgs", "((x + y - 0.5)/x)^2", [-0.1, -1.92], {}, "converged", "just as good"),
     ("nelder-mead", "-sin(x + y)/(x + y)", [1, 0.5], {}, "stalled", "a hole"),
     ("gradient-descent", "x^2 + sign x", -0.93, {"rate": 0.03}, "stalled", "a jump"),
+    ("bfgs", "(x - 1 + cos(x + 0.5))^2", 1.17, {}, "stalled", "inflection"),
     ("grid-search", "(x - 0.13)^2", 1, {}, "stalled", "0.07 from the minimum"),
     ("differential-evolution", "floor(x)^2 + floor(y)^2", [3, 3], {}, "converged", "Converged"),
 ]

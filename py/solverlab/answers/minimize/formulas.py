@@ -28,8 +28,7 @@ class FormulaTerrain(Terrain):
         self._code = _compile(self.tree, self.names)
         self._settings: list[float] = []
         self.at = self._code.value
-        self.smooth = anatomy.is_smooth(self.tree)
-        self.kinked = not self.smooth and bool(self._code.kinks.gaps)
+        self.kinked = not anatomy.is_smooth(self.tree) and bool(self._code.kinks.gaps)
         steps = [anatomy.is_step(part) for part in anatomy.breakable_parts(self.tree)]
         self.rough, self.poles = any(steps), not all(steps)
 

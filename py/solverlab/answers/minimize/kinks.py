@@ -8,7 +8,7 @@ from solverlab.answers.minimize.newton import descend
 from solverlab.answers.minimize.path import Path, Rest
 from solverlab.answers.minimize.probe import scattered
 from solverlab.answers.minimize.terrain import Terrain
-from solverlab.floats import Array
+from solverlab.floats import EPSILON, Array
 from solverlab.work import Work
 
 _SHARPENING = 30.0
@@ -48,7 +48,7 @@ def _follow(path: Path, units: Array, widths: Array) -> Work[Rest | None]:
     limit = _lowest(terrain, box.clip(x + (x - previous) / (_SHARPENING - 1)), x)
     value = terrain.value(limit)
     slack = abs(terrain.value(previous) - value) / _SHARPENING + 4 * terrain.noise(limit)
-    if not value <= path.value + slack:
+    if not value <= path.value + slack + EPSILON * path.fall:
         return None
     _keep_lower(path, [limit])
     return Rest(False, np.abs(x - previous) / _SHARPENING, axes, slack)

@@ -15,6 +15,7 @@ from solverlab.answers.minimize.result import Kind, Minimum
 from solverlab.answers.minimize.runaway import is_swamped, ran_off, still_falling
 from solverlab.answers.minimize.survey import Survey
 from solverlab.answers.minimize.terrain import Box, Limits, Terrain, quietly
+from solverlab.floats import Array
 from solverlab.formula.tree import Node
 from solverlab.work import Work
 
@@ -62,8 +63,6 @@ def settle(path: Path) -> Work[Ending]:
                 continue
             break
         survey = Survey(path, rest)
-        if rest.firm and path.terrain.smooth and len(rest.axes) == len(path.x):
-            return Ending(Kind.MINIMUM, survey)  # The derivatives leave nothing to look for.
         # A degenerate minimum always has lower ground very near, so each look starts further out.
         yield from survey.explore(min(1e-12 * 30.0**hop, 1e-6))
         if ending := _dead_end(path, survey):
@@ -122,11 +121,16 @@ def _by_values(path: Path, rest: Rest) -> Work[Rest | None]:
     yield from survey.explore(1e-9)
     if survey.is_plateau():
         return rest
-    # A variable of large units may have barely moved yet, so its slope tells more of its scale.
-    gradient, hessian = path.terrain.slopes(path.x)
-    scales = np.fmin(path.fall / np.abs(gradient), np.sqrt(path.fall / np.abs(hessian.diagonal())))
-    scales = np.minimum(np.nan_to_num(scales, posinf=0.0), path.box.high - path.box.low)
-    return (yield from drift_down(path, np.maximum(path.units, scales)))
+    return (yield from drift_down(path, np.maximum(path.units, _units_by_slope(path))))
+
+
+def _units_by_slope(path: Path) -> Array:
+    """How far each variable must go to matter, since one of large units may have barely moved."""
+    units = path.box.high - path.box.low
+    for gradient, hessian in map(path.terrain.slopes, (path.points[0], path.x)):
+        units = np.fmin(units, path.fall / np.abs(gradient))
+        units = np.fmin(units, np.sqrt(path.fall / np.abs(hessian.diagonal())))
+    return np.nan_to_num(units, posinf=0.0)
 
 
 def _slips_along_edge(path: Path, survey: Survey) -> Work[bool]:

@@ -31,11 +31,12 @@ def descend(
     for turn in range(max(steps // _STEPS_A_TURN, 1)):
         weighted = turn % 2 == 1
         region = _Region(path, weighted, _BLIND_STEPS if exactly else 2, near and not turn)
-        before = path.value
+        before, origin = path.value, path.x
         stopped = yield from region.follow(min(steps, _STEPS_A_TURN))
         if path.escaped:
             return None
-        if stopped or before - path.value <= path.terrain.noise(path.x):
+        fall, crept = before - path.value, (np.abs(path.x - origin) <= 1e-5 * path.travel).all()
+        if stopped or fall <= path.terrain.noise(path.x) + crept * 1e-25 * path.fall:
             rest = rest_at(path)
             if weighted or rest.firm:
                 return rest
@@ -140,6 +141,9 @@ class _Region:
                 continue
             value = path.terrain.value(trial)
             fall = path.value - value
+            if self._is_illusion(trial, fall, expected):
+                self.radius = length / 4
+                continue
             if fall > 0.1 * expected > 0 and not self._crosses_ridge(trial, value, length):
                 return self._accept(trial, value, fall / expected, length, whole and not cut)
             noise = 4 * path.terrain.noise(path.x)
@@ -159,6 +163,13 @@ class _Region:
         trial = box.clip(free)
         cut = box.binding and bool((trial != free).any())
         return trial, model.fall(trial - x if cut else step), cut
+
+    def _is_illusion(self, trial: Array, fall: float, expected: float) -> bool:
+        """Whether a surprising fall comes of cancellation, as beside 0 in (cos x − 1)/x²."""
+        if fall < 2 * expected:
+            return False
+        noise = self.path.terrain.noise
+        return 4 * noise(trial) > max(fall, 400 * noise(self.path.x))
 
     def _crosses_ridge(self, trial: Array, value: float, length: float) -> bool:
         """Whether the way to the trial point climbs and then falls again, into another basin."""

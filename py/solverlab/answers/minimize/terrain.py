@@ -75,8 +75,6 @@ class Terrain(ABC):
     # Whether it has kinks that `rounded` removes, and whether it may have worse, such as jumps.
     kinked = False
     rough = False
-    # Whether it is known to have neither, nor any level stretch.
-    smooth = False
     # Whether it may fall without limit toward a point.
     poles = True
     # Whether it is code that cannot be seen into, and so is known by its values alone.
