@@ -1,7 +1,5 @@
 """The site's content-hashed files, and the <head> markup that loads them."""
 
-import base64
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,14 +10,6 @@ from solverlab_site import bundles, cache, fonts
 from solverlab_site.paths import WEB
 
 FOLDER = "assets"
-# The hash of the script in web/sandbox/frame.js, whose frame inherits this policy.
-RELAY = "NdEqBAxU5P862LCD0BNiO5j3Xa4yJSA9LqPHAEGhBDE="
-POLICY = (
-    "default-src 'self'; script-src 'self' blob: 'wasm-unsafe-eval' 'sha256-{early}' "
-    f"'sha256-{RELAY}'; "
-    "worker-src 'self' blob: data:; style-src 'self' 'unsafe-inline'; "
-    "img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'none'"
-)
 
 
 @dataclass
@@ -48,13 +38,11 @@ class Assets:
         return f"{FOLDER}/{hashed_name}"
 
     def loader(self, root: str, tools: Sequence[str] = ()) -> str:
-        """The policy and the script that starts Python. `root` is a prefix such as "../"."""
-        early = base64.b64encode(hashlib.sha256(self.early_script.encode()).digest()).decode()
+        """The script that sets the policy and starts Python. `root` is a prefix such as "../"."""
         packs = [self.tool_packs[tool] for tool in dict.fromkeys(tools or [*self.tool_packs][:1])]
         for_page = self.manifest | {"pagePacks": packs}
         manifest = escape(json.dumps(for_page, separators=(",", ":")), quote=False)
         return (
-            f'<meta http-equiv="Content-Security-Policy" content="{POLICY.format(early=early)}">\n'
             f"<script data-root=\"{root}\" data-manifest='{manifest}'>{self.early_script}</script>"
         )
 

@@ -207,6 +207,8 @@ def test_the_prebuilt_page_shows_while_python_loads_and_keeps_what_is_typed(page
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.locator("input[name=f]").fill("(x - 3)^2")
     assert page.get_attribute("html", "data-state") == "loading"
+    while not held:
+        page.wait_for_timeout(50)
     held[0].continue_()
     expect(page.locator(".answer")).to_contain_text("x = 3")
 

@@ -1,7 +1,10 @@
 // Inlined in <head>, so that Python is on its way before the stylesheet and the app have arrived.
 import { getRuntime } from "./client.js";
 import { keepForOffline } from "./offline.js";
+import { enforcePolicy } from "./policy.js";
 import { site } from "./site.js";
+
+enforcePolicy();
 
 const { root = "", manifest = "" } = document.currentScript?.dataset ?? {};
 site().root = new URL(root || "./", location.href).href;

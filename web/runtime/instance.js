@@ -15,27 +15,24 @@ const STAGE_NAMES = ["Starting Python", "Loading NumPy", "Loading Matplotlib", "
 const TOO_OLD = "This browser is too old to run Python. Use a current Chrome, Firefox or Safari.";
 const NO_WEBASSEMBLY = "Python needs WebAssembly, which this browser lacks or has switched off.";
 
-// All that a worker starts with, so that it can start before anything has been downloaded.
-// Its first message is its real script; the others wait until that has run.
-const BOOTSTRAP = `const early = [];
-onmessage = (event) => {
-  if (early.push(event) > 1) return;
-  const script = new Blob([event.data.bytes], { type: "text/javascript" });
-  import(URL.createObjectURL(script)).then(
-    () => early.splice(0).slice(1).forEach(onmessage),
-    reportError,
-  );
-};`;
+/**
+ * In a frame with no origin, a worker starts only from such a URL, and in Safari it can import no
+ * other script. Base64 keeps the URL under Chromium's limit of 2 MB.
+ * @param {string} source In ASCII, as esbuild writes it.
+ */
+export function dataUrl(source) {
+  // Without a name, each line of a stack trace would hold the whole URL.
+  return `data:text/javascript;base64,${btoa(`${source}\n//# sourceURL=worker.js`)}`;
+}
 
 /**
- * Unlike a worker from the server, these are held to the page's security policy. In a sandboxed
- * frame, only one from a data: URL starts.
+ * Unlike a worker from the server, these are held to the page's security policy.
  * @param {string} source
  */
 function workerFrom(source) {
   const url =
     globalThis.origin === "null"
-      ? `data:text/javascript,${encodeURIComponent(source)}`
+      ? dataUrl(source)
       : URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   return new Worker(url, { type: "module" });
 }
@@ -103,7 +100,7 @@ export class Instance {
       this.#showProgress();
     });
     for (const file of files) file.catch((error) => this.#fail(error.message));
-    const worker = await spawn(BOOTSTRAP);
+    const worker = await spawn(new TextDecoder().decode(await files[0]));
     if (this.#stop.signal.aborted) return worker.terminate();
     this.#worker = worker;
     worker.onmessage = ({ data }) => this.#receive(data);
@@ -111,7 +108,6 @@ export class Instance {
       event.preventDefault();
       this.#fail(`Python stopped: ${event.message || "the browser would not run its worker."}`);
     };
-    this.#hand("worker", await files[0]);
     this.post({ type: "boot", stages, pagePacks });
     for (let i = 1; i < names.length; i++) this.#hand(names[i], await files[i]);
   }

@@ -1,10 +1,12 @@
 // A worker with no origin and no network. It is started by a sandboxed frame, whose policy it
 // inherits. A worker, unlike a frame, cannot navigate or open a peer connection either.
 
-const POLICY =
-  "default-src 'none'; script-src 'unsafe-inline' blob: 'wasm-unsafe-eval'; worker-src data:";
+import { dataUrl } from "../runtime/instance.js";
 
-// The frame inherits the page's policy too, so solverlab_site/assets.py lists this text's hash.
+const POLICY =
+  "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval'; worker-src data:";
+
+// The frame inherits the page's policy too, so runtime/policy.js lists this text's hash.
 const RELAY = `onmessage = ({ source, data, ports: [port] }) => {
   if (source !== parent) return;
   const worker = new Worker(data, { type: "module" });
@@ -31,9 +33,7 @@ export async function isolatedWorker(source) {
     document.documentElement.append(frame);
   });
   const { port1, port2 } = new MessageChannel();
-  frame.contentWindow?.postMessage(`data:text/javascript,${encodeURIComponent(source)}`, "*", [
-    port2,
-  ]);
+  frame.contentWindow?.postMessage(dataUrl(source), "*", [port2]);
   const end = () => {
     port1.close();
     frame.remove();

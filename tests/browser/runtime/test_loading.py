@@ -72,14 +72,14 @@ def test_an_embed_downloads_nothing_until_started_and_then_shows_progress(page, 
 
 def test_failed_downloads_say_why_and_retry_runs_the_waiting_job(unwatched, probe_folder):
     page = unwatched
-    faults = {"interpreter": "refused"}
+    faults = {"python": "refused"}
     with serving(probe_folder, faulty(faults)) as url:
         page.goto(url)
         assert "503" in page.evaluate(SETTLED)["reason"]
         page.evaluate("""window.answer = new Promise((onMessage) =>
             solverlab.runtime.submit("a", { request: () => ({ code: "6 * 7" }), onMessage })); 0""")
         # A truncated file comes with a length that fits it, and the browser may cache it.
-        for pack, fault in [("python", "dropped"), ("numpy", "truncated")]:
+        for pack, fault in [("interpreter", "dropped"), ("numpy", "truncated")]:
             faults.clear()
             faults[pack] = fault
             page.evaluate("solverlab.runtime.retry()")
@@ -111,6 +111,18 @@ def test_a_download_that_is_abandoned_midway_throws_nothing(page, probe_folder):
           runtime.start();
         })""")
         assert page.evaluate("solverlab.runtime.status.state") == "idle"
+
+
+def test_a_page_can_call_no_other_origin_and_run_no_injected_script(unwatched, host, probe):
+    unwatched.goto(probe + "#embed=1")
+    tries = """async (addresses) => {
+      const script = document.createElement("script");
+      script.textContent = "window.injected = true";
+      document.head.append(script);
+      const reach = (url) => fetch(url, { mode: "no-cors" }).then(() => true, () => false);
+      return [...(await Promise.all(addresses.map(reach))), Boolean(window.injected)];
+    }"""
+    assert unwatched.evaluate(tries, [probe, host.page("")]) == [True, False, False]
 
 
 def test_a_browser_without_webassembly_is_told_so(page, probe):

@@ -13,7 +13,6 @@ import pytest
 from harness.own_code import Coder
 from solverlab.methods import equations, minimizers
 from solverlab.own_code import watch
-from solverlab_site.assets import POLICY
 from solverlab_site.paths import WEB
 
 PROBLEMS = {"solve": {"f": "m^3 = 2m + 5"}, "minimize": {"f": "x^4 - 3x^2 + x", "start": "2"}}
@@ -188,4 +187,7 @@ def test_the_pages_python_never_loads_what_runs_code():
 
 def test_the_pages_policy_lets_the_sandbox_start():
     relay = re.search("RELAY = `(.*?)`", (WEB / "sandbox/frame.js").read_text("utf-8"), re.DOTALL)
-    assert base64.b64encode(hashlib.sha256(relay[1].encode()).digest()).decode() in POLICY
+    assert (
+        base64.b64encode(hashlib.sha256(relay[1].encode()).digest()).decode()
+        in (WEB / "runtime/policy.js").read_text()
+    )
