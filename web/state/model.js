@@ -10,6 +10,7 @@ import { withControlsOf } from "./merge.js";
 // How long input must rest before axes are fitted again, and before a half-typed value is faulted.
 const SLIDER_REST_MS = 220;
 const TYPING_REST_MS = 400;
+const REPLY_WAIT_MS = 16;
 
 let views = 0;
 
@@ -37,6 +38,7 @@ export class Model {
   /** @type {object | null} */ #newestJob = null;
   #downloads = 0;
   #restTimer = 0;
+  #replyTimer = 0;
   #nextFrame = 0;
   #toldHeld = false;
   #repliesMissed = false;
@@ -185,7 +187,7 @@ export class Model {
 
   #refresh() {
     if (this.awake && this.#display && this.jobs) this.#submit(this.jobs);
-    this.#notify();
+    this.#notifyWithReply();
   }
 
   /** @param {Pick<Runtime, "submit">} jobs */
@@ -204,8 +206,11 @@ export class Model {
       },
       /** @param {any} data @param {ArrayBuffer | null | undefined} buffer */
       onMessage: (data, buffer) => {
-        if (data.changes) asked = this.#acceptChanges(data.changes, asked);
-        else this.#receive(data, buffer, this.#newestJob === job);
+        if (data.changes) {
+          asked = this.#acceptChanges(data.changes, asked);
+          return this.#notifyWithReply();
+        }
+        this.#receive(data, buffer, this.#newestJob === job);
         this.#notify();
       },
       onDone: () => this.#finish(job, ""),
@@ -276,8 +281,16 @@ export class Model {
     this.#notify();
   }
 
+  /** In a drag, one rendering serves both a move and its reply, if that comes soon. */
+  #notifyWithReply() {
+    if (!(this.held && this.#toldHeld)) this.#notify();
+    else this.#replyTimer ||= window.setTimeout(() => this.#notify(), REPLY_WAIT_MS);
+  }
+
   /** A drag brings several messages for each frame. Rendering for each would delay its pixels. */
   #notify() {
+    clearTimeout(this.#replyTimer);
+    this.#replyTimer = 0;
     const tell = () => {
       cancelAnimationFrame(this.#nextFrame);
       this.#nextFrame = 0;

@@ -39,7 +39,7 @@ def _graded(values: Array) -> tuple[Array, list[float]] | None:
     finite = values[np.isfinite(values)]
     if not finite.size:
         return None
-    ranked = np.sort(finite[:: 1 + finite.size // 3000])
+    ranked = np.sort(finite[:: 1 + finite.size // 1500])
     picks = (np.linspace(0, 1, _BANDS + 1)[1:-1] ** 1.9 * (ranked.size - 1)).astype(int)
     # Rescaled, since contouring overflows near the largest floats.
     scale = max(abs(ranked[picks[0]]), abs(ranked[picks[-1]])) or 1.0

@@ -35,8 +35,8 @@ class Pen:
 
     def grid(self, pixels: float) -> tuple[Array, Array]:
         """A row of x and a column of y, this far apart, to sample a function of both."""
-        x = self.window.x.grid(round(self.box.width / pixels))
-        y = self.window.y.grid(round(self.box.height / pixels))
+        x = self.window.x.grid(max(round(self.box.width / pixels), 2))
+        y = self.window.y.grid(max(round(self.box.height / pixels), 2))
         return x[None, :], y[:, None]
 
     def line(

@@ -21,11 +21,16 @@ _EDGES = (*(math.log(chance / (1 - chance)) for chance in _CHANCES), 2 * _LIMIT)
 
 
 class Field:
-    """A score, the logarithm of the odds for the second class, sampled over a figure."""
+    """A score, the logarithm of the odds for the second class, sampled over a figure.
 
-    def __init__(self, pen: Pen, score: Callable[[Array, Array], Any]) -> None:
+    The corners alone describe a `linear` one, unless it is too large there to be contoured.
+    """
+
+    def __init__(self, pen: Pen, score: Callable[[Array, Array], Any], *, linear: bool) -> None:
         with np.errstate(all="ignore"):
-            scores = np.clip(score(*pen.grid(_GRID_PIXELS)), -_LIMIT, _LIMIT)
+            scores = score(*pen.grid(math.inf))
+            if not (linear and abs(scores).max() < _LIMIT):
+                scores = np.clip(score(*pen.grid(_GRID_PIXELS)), -_LIMIT, _LIMIT)
         self._theme, self._contours = pen.theme, Contours(pen, scores)
 
     def shade(self, first: Color, second: Color, *, opaque: bool) -> None:

@@ -80,6 +80,7 @@ class Page:
         self.tab_bar: Block | None = None
         self.file: File | None = None
         self.facts: dict[str, float | str] = {}  # What an exercise can ask about.
+        self._postponed: list[Callable[[], object]] = []
         view_changes, self._moves = gestures.interpret(request.gestures)
         self.link.change(view_changes)
 
@@ -164,8 +165,14 @@ class Page:
         self.tab_bar = {"tabs": list(shown.items()), "open": chosen}
         return chosen
 
+    def later(self, write: Callable[[], object]) -> None:
+        """Put off writing some text until it is to be sent, so that the figures go first."""
+        self._postponed.append(write)
+
     def view(self) -> dict[str, Any]:
         """All that the page shows but the pixels."""
+        while self._postponed:
+            self._postponed.pop(0)()
         return {
             "inputs": self.inputs.blocks,
             "answer": self.answer.blocks if self.shows_answer else [],

@@ -91,7 +91,7 @@ class Logistic:
 
     def gradient(self, weights: Vector) -> Vector:
         """The slope of the loss along each weight."""
-        slopes: Vector = self._averaging.dot(np.reciprocal(1.0 + np.exp(weights.dot(self.columns))))
+        slopes: Vector = self._averaging.dot(np.reciprocal(1.0 + np.exp(weights @ self.columns)))
         return slopes + self._penalties * weights if self.penalty else slopes
 
     def hessian(self, weights: Vector) -> Array:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solverlab.answers.classify.inputs import Points
+from solverlab.answers.classify.inputs import STRAIGHT, Points
 from solverlab.answers.classify.logistic import Logistic, Scale, Scorer
 from solverlab.answers.classify.separability import Separation
 from solverlab.figures.frame import Frame
@@ -89,7 +89,7 @@ def _frame(page: Page, sheet: Sheet, classes: Classes) -> None:
 def _draw_boundaries(sheet: Sheet, training: Training) -> None:
     model, race = training.model, training.race
     for entrant in sorted(race.entrants, key=lambda each: each is not race.focus):
-        field = Field(sheet, partial(model.scorer.score, training.weights(entrant.run)))
+        field = _field(sheet, model.scorer, training.weights(entrant.run))
         followed = entrant is race.focus
         if followed:
             field.shade(LOOKS[0][0], LOOKS[1][0], opaque=len(model.rows) <= _MANY)
@@ -102,6 +102,10 @@ def _draw_boundaries(sheet: Sheet, training: Training) -> None:
         color = "ink" if alone else entrant.method.color
         field.boundary(color, width=2.2 if followed else 1.6)
         sheet.key("boundary" if alone else entrant.method.label, color)
+
+
+def _field(sheet: Sheet, scorer: Scorer, weights: Array) -> Field:
+    return Field(sheet, partial(scorer.score, weights), linear=scorer.terms == STRAIGHT)
 
 
 def _draw_points(pen: Pen, points: Points, margins: Array | None = None) -> None:
@@ -119,7 +123,7 @@ def _draw_points(pen: Pen, points: Points, margins: Array | None = None) -> None
 def _draw_proof(sheet: Sheet, points: Points, model: Logistic, proof: Separation) -> None:
     if proof.weights is not None:
         scorer = Scorer(model.scorer.terms, *(Scale(0.0, unit) for unit in proof.units))
-        Field(sheet, partial(scorer.score, proof.weights)).boundary("ink", width=1.5, dashed=True)
+        _field(sheet, scorer, proof.weights).boundary("ink", width=1.5, dashed=True)
         return
     turn = np.append(np.linspace(0, 2 * np.pi, 33), np.nan)
     across = 12 * sheet.window.x.size / sheet.box.width * np.cos(turn)

@@ -178,12 +178,20 @@ class _Panel:
             self._move(original, moves, used, new_point)
         typed = self.link.params.get(edits.KEY, "")
         table = self.memory.recall(edited, original, typed) if typed else original
-        self.block["rows"] = count(table.rows, "row")
-        if typed and not self.page.held:
-            self.block["text"] = self.memory.recall(as_text, table)
-        if self.link.offers("data-table", "The table of data"):
-            first, line = int(self.link.read(FIRST_ROW)), Edits.read(typed).next_line(original)
-            self.body.add(self.memory.recall(grid, table, first, tuple(used.values()), line))
+        place = len(self.body.blocks)
+        shows_grid = self.link.offers("data-table", "The table of data")
+        first = int(self.link.read(FIRST_ROW)) if shows_grid else 0
+
+        def write_table() -> None:
+            self.block["rows"] = count(table.rows, "row")
+            if typed and not self.page.held:
+                self.block["text"] = self.memory.recall(as_text, table)
+            if shows_grid:
+                line = Edits.read(typed).next_line(original)
+                cells = self.memory.recall(grid, table, first, tuple(used.values()), line)
+                self.body.blocks.insert(place, cells)
+
+        self.page.later(write_table)
         notice = self.body.group()
         self._describe(original)
         self._ask_columns(original, table, used)

@@ -71,10 +71,13 @@ class Chooser:
             page.preview(self.setting, shown, statement.notes, "Fitting ", unknowns, *offers)
         finally:
             if page.link.offers("models", "The built-in models"):
-                choices = [self.choice(label, model) for label, model in _BUTTONS.items()]
-                region.add(heading("Built-in models"))
-                region.say(*choices, button("Try them all", {COMPARE.key: "1"}))
+                choices = region.group("Built-in models")
+                page.later(lambda: self._offer_models(choices))
         return statement
+
+    def _offer_models(self, region: Region) -> None:
+        choices = [self.choice(label, model) for label, model in _BUTTONS.items()]
+        region.say(*choices, button("Try them all", {COMPARE.key: "1"}))
 
     def _read(self, text: str) -> Statement:
         mentioned = mentioned_names(self.page.link)

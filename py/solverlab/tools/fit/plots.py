@@ -85,7 +85,8 @@ class Plots:
         sheet.description = (
             f"{count(int(used.sum()), 'point')}: {' against '.join(self.labels[::-1])}."
         )
-        sheet.description += f" The fit is {fit.equation}." if fit else ""
+        if fit and not self.page.held:  # Screen readers wait until a drag is over.
+            sheet.description += f" The fit is {fit.equation}."
         if hidden := int((kept & ((x <= 0) & self.log_x | (y <= 0) & self.log_y)).sum()):
             sheet.hint = f"A log axis cannot show {count(hidden, 'point')} at or below 0."
 
