@@ -282,6 +282,24 @@ def test_a_least_value_that_is_never_taken_is_no_minimum(method, formula):
     assert sl.minimize(formula, start=start).outcome != "converged"
 
 
+@pytest.mark.parametrize(
+    ("formula", "start", "limit"),
+    [
+        ("(x^2 - 1)/(x - 1) * (x - 3)", 4, "−4 near x = 1,"),
+        ("(x^2 - 4)(x - 6)/(x - 2) + 0.5", -3, "−15.5 near x = 2,"),
+        ("-x/sinh x", 1, "−1 near x = 0,"),
+    ],
+)
+def test_the_limit_at_a_hole_is_told_truly(formula, start, limit):
+    assert f"toward {limit}" in sl.minimize(formula, start={"x": start}).sentence
+
+
+@pytest.mark.parametrize("steps", [500, 501])
+def test_a_cycle_through_the_minimum_has_not_converged(steps):
+    run = sl.run("gradient-descent", "|x - 1| + |y + 2|", {"x": 3, "y": 3}, rate=0.1, steps=steps)
+    assert run.outcome == "cycling"
+
+
 @pytest.mark.parametrize("method", ["bfgs", "newton", "nelder-mead"])
 def test_a_minimum_on_the_low_side_of_a_jump_counts(method):
     assert sl.run(method, "x^2 + ceil x", 0.5).outcome == "converged"

@@ -1,6 +1,7 @@
 """From the end of a descent to the answer that the reader sees."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +51,9 @@ def report(path: Path, ending: Ending, note: str = "") -> Minimum:
         elif terrain.value(roundest) <= value + min(value_error, 4 * terrain.noise(x)):
             x, value = roundest, terrain.value(roundest)
     if kind is Kind.UNREACHED:
+        limit, doubt, distance = _approach(path)
+        if doubt < value_error:
+            value, value_error, errors = limit, doubt, np.minimum(errors, distance)
         value_error += 1e-12 * path.fall
     value = terrain.sign * (value + terrain.offset) + 0.0
     names, change = terrain.names, float(path.travel.max())
@@ -66,6 +70,22 @@ def report(path: Path, ending: Ending, note: str = "") -> Minimum:
     )
     at = dict(zip(names, (x + 0.0).tolist(), strict=True))
     return Minimum(at, value, kind, sentence, note, maximum=terrain.sign < 0)
+
+
+def _approach(path: Path) -> tuple[float, float, Array]:
+    """The limit at the end of the path, its error, and how far back on the way it was read.
+
+    Right beside a hole, rounding can swamp the value.
+    """
+    terrain, way = path.terrain, path.points[0] - path.x
+    points = [path.x + way * 10.0**-power for power in range(1, 13)]
+    readings = [
+        (value, abs(value - terrain.value(before)) + 4 * terrain.noise(point), abs(before - path.x))
+        for before, point in pairwise(points)
+        if math.isfinite(value := terrain.value(point)) and way.any()
+    ]
+    sound = (reading for reading in readings if math.isfinite(reading[1]))
+    return min(sound, key=lambda reading: reading[1], default=(path.value, math.inf, way))
 
 
 def _sign(kind: Kind, number: float, error: float, change: float) -> str:

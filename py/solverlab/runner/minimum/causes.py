@@ -95,7 +95,7 @@ class Examination:
         """The diagnosis of a run that ended at a point of the kind found."""
         ending = self.trace.ending
         if finding.arrived:
-            return self._converged(finding)
+            return self._passing_through() or self._converged(finding)
         if finding.site is Site.PIT:
             text = "Diverged: the function {falls} without limit near {at}, so that is no {goal}."
             return self._say(Outcome.DIVERGED, text)
@@ -108,6 +108,12 @@ class Examination:
         if ending is Ending.BUDGET:
             return self._unfinished(searches=searches)
         return self._stopped_short(finding.minimum)
+
+    def _passing_through(self) -> Diagnosis | None:
+        """The diagnosis of a cycle that happens to end on the minimum, as one can at a kink."""
+        length = motion.period(self.points)
+        swing = abs(self.points[-length:] - self.x).max() if length else 0
+        return self._restless() if swing > 1e-3 * abs(self.points - self.x).max() else None
 
     def _converged(self, finding: Finding) -> Diagnosis:
         assert finding.minimum is not None
