@@ -44,6 +44,11 @@ class Contours:
             if points is not None:
                 self._marks.append((Stroke(color, width, dashed, alpha), points))
 
+    def outline(self, color: Color) -> None:
+        """Draw a faint line around the plotting area."""
+        corners = np.array([(0.0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
+        self._marks.append((Stroke(color, 3, alpha=0.25), corners))
+
 
 @lru_cache(maxsize=2)
 def _unit_grid(rows: int, columns: int) -> Sequence[Array]:

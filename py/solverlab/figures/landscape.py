@@ -26,6 +26,7 @@ def draw_contours(pen: Pen, values: Array) -> None:
     for (low, high), share in zip(pairwise(edges), np.linspace(0, 1, len(levels) + 1), strict=True):
         contours.fill(low, high, mixed(pen.theme, "low", "high", share**0.75))
     contours.lines(levels, "low", width=0.9)
+    contours.outline("low")  # The highest ground is nearly the color of the page.
 
 
 def draw_contour_lines(pen: Pen, values: Array) -> None:
