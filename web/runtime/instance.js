@@ -1,9 +1,10 @@
 import { site } from "./site.js";
+import { spawnHere } from "./spawn.js";
 
 /**
  * @typedef {import("./protocol.js").ToPage} ToPage
  * @typedef {import("./protocol.js").ToWorker} ToWorker
- * @typedef {Pick<Worker, "postMessage" | "terminate" | "onmessage" | "onerror">} WorkerLike
+ * @typedef {import("./spawn.js").WorkerLike} WorkerLike
  * @typedef {object} Listeners
  * @property {(fraction: number, stage: string) => void} onProgress
  * @property {(message: ToPage) => void} onMessage Starts with "ready".
@@ -14,28 +15,6 @@ const DOWNLOAD_SHARE = 0.6;
 const STAGE_NAMES = ["Starting Python", "Loading NumPy", "Loading Matplotlib", "Almost ready"];
 const TOO_OLD = "This browser is too old to run Python. Use a current Chrome, Firefox or Safari.";
 const NO_WEBASSEMBLY = "Python needs WebAssembly, which this browser lacks or has switched off.";
-
-/**
- * In a frame with no origin, a worker starts only from such a URL, and in Safari it can import no
- * other script. Base64 keeps the URL under Chromium's limit of 2 MB.
- * @param {string} source In ASCII, as esbuild writes it.
- */
-export function dataUrl(source) {
-  // Without a name, each line of a stack trace would hold the whole URL.
-  return `data:text/javascript;base64,${btoa(`${source}\n//# sourceURL=worker.js`)}`;
-}
-
-/**
- * Unlike a worker from the server, these are held to the page's security policy.
- * @param {string} source
- */
-function workerFrom(source) {
-  const url =
-    globalThis.origin === "null"
-      ? dataUrl(source)
-      : URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  return new Worker(url, { type: "module" });
-}
 
 /** One Python interpreter. The page fetches every byte; the worker never uses the network. */
 export class Instance {
@@ -52,9 +31,9 @@ export class Instance {
   /**
    * @param {import("./downloads.js").Downloads} downloads
    * @param {Listeners} listeners
-   * @param {(source: string) => WorkerLike | Promise<WorkerLike>} [spawn]
+   * @param {(source: string) => Promise<WorkerLike>} [spawn]
    */
-  constructor(downloads, listeners, spawn = workerFrom) {
+  constructor(downloads, listeners, spawn = spawnHere) {
     this.#downloads = downloads;
     this.#listeners = listeners;
     this.#boot(spawn).catch((error) => this.#fail(error.message));
@@ -87,7 +66,7 @@ export class Instance {
     this.#worker = undefined;
   }
 
-  /** @param {(source: string) => WorkerLike | Promise<WorkerLike>} spawn */
+  /** @param {(source: string) => Promise<WorkerLike>} spawn */
   async #boot(spawn) {
     if (typeof WebAssembly !== "object") throw new Error(NO_WEBASSEMBLY);
     if (!globalThis.DecompressionStream || !AbortSignal.any) throw new Error(TOO_OLD);

@@ -11,7 +11,7 @@ export function enforcePolicy() {
   meta.httpEquiv = "Content-Security-Policy";
   meta.content = [
     `default-src ${site}`,
-    `script-src ${site} 'wasm-unsafe-eval' 'sha256-${RELAY}'`,
+    `script-src ${site} blob: 'wasm-unsafe-eval' 'sha256-${RELAY}'`,
     `worker-src ${site} blob: data:`,
     `style-src ${site} 'unsafe-inline'`,
     `img-src ${site} data: blob:`,

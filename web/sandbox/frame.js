@@ -1,10 +1,8 @@
 // A worker with no origin and no network. It is started by a sandboxed frame, whose policy it
 // inherits. A worker, unlike a frame, cannot navigate or open a peer connection either.
 
-import { dataUrl } from "../runtime/instance.js";
-
 const POLICY =
-  "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval'; worker-src data:";
+  "default-src 'none'; script-src 'unsafe-inline' blob: 'wasm-unsafe-eval'; worker-src data:";
 
 // The frame inherits the page's policy too, so runtime/policy.js lists this text's hash.
 const RELAY = `onmessage = ({ source, data, ports: [port] }) => {
@@ -19,10 +17,10 @@ const RELAY = `onmessage = ({ source, data, ports: [port] }) => {
 };`;
 
 /**
- * @param {string} source The worker's script.
+ * @param {string} url The worker's script, as a data: URL.
  * @returns {Promise<{port: MessagePort, end: () => void}>}
  */
-export async function isolatedWorker(source) {
+export async function isolatedWorker(url) {
   const frame = document.createElement("iframe");
   frame.setAttribute("sandbox", "allow-scripts");
   frame.hidden = true;
@@ -33,7 +31,7 @@ export async function isolatedWorker(source) {
     document.documentElement.append(frame);
   });
   const { port1, port2 } = new MessageChannel();
-  frame.contentWindow?.postMessage(dataUrl(source), "*", [port2]);
+  frame.contentWindow?.postMessage(url, "*", [port2]);
   const end = () => {
     port1.close();
     frame.remove();

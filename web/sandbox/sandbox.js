@@ -2,9 +2,10 @@
 
 import { Instance } from "../runtime/instance.js";
 import { site } from "../runtime/site.js";
+import { spawnWithoutOrigin } from "../runtime/spawn.js";
 import { isolatedWorker } from "./frame.js";
 
-/** @import {WorkerLike} from "../runtime/instance.js" */
+/** @import {WorkerLike} from "../runtime/spawn.js" */
 /** @typedef {{slot: string, order: string, id: number, report: PromiseWithResolvers<string>}} Task */
 
 const ENTRY = "solverlab.own_code.bridge";
@@ -145,9 +146,14 @@ export class Sandbox {
   }
 }
 
-/** @param {string} source @returns {Promise<WorkerLike>} */
-async function spawn(source) {
-  const { port, end } = await isolatedWorker(MEMORY_LIMIT + source);
+/** @param {string} source */
+function spawn(source) {
+  return spawnWithoutOrigin(MEMORY_LIMIT + source, openIsolated);
+}
+
+/** @param {string} url @returns {Promise<WorkerLike>} */
+async function openIsolated(url) {
+  const { port, end } = await isolatedWorker(url);
   /** @type {any} */
   const worker = {
     postMessage: (/** @type {any} */ message, /** @type {Transferable[]} */ transfer) =>

@@ -138,6 +138,19 @@ def test_runs_in_a_sandboxed_frame_on_another_origin(page, host, probe):
     assert run_python(frame, "import numpy\nnumpy.fft.rfft([1, 1]).real.tolist()") == [2, 0]
 
 
+def test_runs_where_a_worker_with_no_origin_may_import_nothing_as_in_safari(page, host, probe):
+    page.add_init_script("""{
+      const { postMessage } = Worker.prototype;
+      Worker.prototype.postMessage = function (message, transfer) {
+        window.refused ||= "source" in message;
+        postMessage.call(this, message.source ? { source: "throw 0" } : message, transfer);
+      };
+    }""")
+    frame = sandboxed(page, host, probe + "#embed=1")
+    assert run_python(frame, "6 * 7") == 42
+    assert frame.evaluate("window.refused")
+
+
 def test_a_sandboxed_frame_names_a_host_without_cors(unwatched, host, probe_folder):
     with serving(probe_folder, NoCors) as url:
         status = sandboxed(unwatched, host, url).evaluate(SETTLED)
