@@ -62,6 +62,7 @@ def frame_rate(page, dragged):
     rate = page.evaluate(DRAG, [x, y, slider])
     page.mouse.up()
     settle(page)
+    page.locator(".lifted").wait_for(state="detached")
     return rate
 
 
