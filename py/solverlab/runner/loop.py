@@ -1,7 +1,7 @@
 """The one loop: it takes steps from any method, and owns the budget and the stop rules."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain, islice
+from itertools import islice
 from time import perf_counter
 from typing import Any, Protocol
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from solverlab.floats import Array
 from solverlab.methods.base import Method, Step
+from solverlab.runner.pair import Pair
 from solverlab.runner.result import Judge, Run
 from solverlab.runner.trace import Counts, Ending, Records, Trace
 from solverlab.settings import Choice, Number
@@ -98,9 +99,9 @@ class _Source:
 
 
 def _stacked(points: list[Any]) -> Array:
-    """Numbers, arrays or tuples as rows."""
-    if isinstance(points[0], tuple):  # numpy is slow to look inside a subclass of tuple.
-        return np.fromiter(chain.from_iterable(points), float).reshape(len(points), -1)
+    """Numbers, arrays or pairs as rows."""
+    if isinstance(points[0], Pair):
+        return np.array([[point.x for point in points], [point.y for point in points]]).T
     return np.array(points).reshape(len(points), -1)
 
 

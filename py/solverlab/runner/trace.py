@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from solverlab.floats import Array
 from solverlab.methods.base import Step
+from solverlab.runner.pair import Pair
 
 Counts: TypeAlias = NDArray[np.int64]
 
@@ -72,11 +73,11 @@ class Records(Sequence[Step]):
 
 
 def _with_arrays(step: Step) -> Step:
-    """The step as its readers expect it, if it was taken on tuples for speed."""
-    if not isinstance(step.point, tuple):
+    """The step as its readers expect it, if it was taken on pairs for speed."""
+    if not isinstance(step.point, Pair):
         return step
-    parts = {k: np.array(v) if isinstance(v, tuple) else v for k, v in step.parts.items()}
-    return Step(np.array(step.point), step.value, **parts)
+    parts = {k: np.array([v.x, v.y]) if isinstance(v, Pair) else v for k, v in step.parts.items()}
+    return Step(np.array([step.point.x, step.point.y]), step.value, **parts)
 
 
 @dataclass

@@ -1,42 +1,11 @@
-"""Points of the plane as two plain floats.
-
-On two numbers, the cost of calling numpy far exceeds the arithmetic. An elementwise method takes
-the same steps on these pairs in half the time, which lets a race keep up with a slider.
-"""
+"""A problem of two variables, posed in pairs of floats."""
 
 from collections.abc import Callable
-from math import sqrt
 from typing import Any
 
 from solverlab.methods.bounds import Bounds
 from solverlab.runner.objective import FormulaObjective
-
-
-class Pair(tuple[float, float]):
-    """A vector with just the operators that elementwise methods use."""
-
-    __slots__ = ()
-
-    def __add__(self, other: Any) -> "Pair":
-        x, y = self[0], self[1]
-        return Pair((x + other[0], y + other[1]) if type(other) is Pair else (x + other, y + other))
-
-    def __sub__(self, other: "Pair") -> "Pair":
-        return Pair((self[0] - other[0], self[1] - other[1]))
-
-    def __rmul__(self, factor: Any) -> "Pair":
-        return Pair((factor * self[0], factor * self[1]))
-
-    def __mul__(self, other: Any) -> "Pair":
-        return Pair((self[0] * other[0], self[1] * other[1]))
-
-    def __truediv__(self, other: Any) -> "Pair":
-        x, y = self[0], self[1]
-        return Pair((x / other[0], y / other[1]) if type(other) is Pair else (x / other, y / other))
-
-    def __pow__(self, power: float) -> "Pair":
-        x, y = self[0], self[1]
-        return Pair((sqrt(x), sqrt(y)) if power == 0.5 else (x**power, y**power))
+from solverlab.runner.pair import Pair
 
 
 class PairBounds:
@@ -46,7 +15,7 @@ class PairBounds:
         (left, bottom), (right, top) = bounds.low.tolist(), bounds.high.tolist()
 
         def clip(at: Pair) -> Pair:
-            return Pair((min(max(at[0], left), right), min(max(at[1], bottom), top)))
+            return Pair(min(max(at.x, left), right), min(max(at.y, bottom), top))
 
         self.clip: Callable[[Pair], Pair] = clip if bounds.binding else lambda at: at
 
@@ -57,7 +26,8 @@ def in_pairs(problem: dict[str, Any], objective: FormulaObjective) -> dict[str, 
 
     def gradient(at: Pair) -> Pair:
         objective.evaluations += 1
-        return Pair(slopes(at[0], at[1]))
+        across, up = slopes(at.x, at.y)
+        return Pair(across, up)
 
-    start, bounds = Pair(problem["x"].tolist()), PairBounds(problem["bounds"])
+    start, bounds = Pair(*problem["x"].tolist()), PairBounds(problem["bounds"])
     return problem | {"x": start, "bounds": bounds, "gradient": gradient}
