@@ -19,14 +19,15 @@ figure = Figure()
 FigureCanvasAgg(figure)
 figure.text(0, 0, "x", family="Inter")
 """
-# Each of these gets a pack of all that it opens, so that it costs one download.
+# Each of these gets a pack of all that it opens, so that it costs one download. Those that
+# begin with DRAW share the pack "figure" besides.
 FEATURES = {
     "random": "import numpy.random; numpy.random.default_rng(0).normal()",
     "tables": "import csv, dateutil.parser, charset_normalizer; "
     "charset_normalizer.from_bytes(b'caf\\xe9').best()",
     "workbook": "import io, openpyxl; f = io.BytesIO(); openpyxl.Workbook().save(f); "
     "openpyxl.load_workbook(f, read_only=True)",
-    "surface": DRAW + "figure.add_subplot(projection='3d'); figure.canvas.draw()",
+    "figure": DRAW,
     "mathtext": DRAW + "figure.text(0, 0, '$x^2$'); figure.canvas.draw()",
     "png": DRAW + "figure.savefig(io.BytesIO(), format='png')",
     "vector": DRAW + "for kind in ('svg', 'pdf'): figure.savefig(io.BytesIO(), format=kind)",
@@ -111,7 +112,8 @@ def trace(library: Library, own: Files, openings: list[str], examples: list[str]
         return opened_by(code, library, own, lambda paths: cache.digest(*imports(paths)))
 
     def of_feature(code: str) -> set[str]:
-        return opened_by(code, library, {}, lambda _: library.key)
+        paths = opened_by(code, library, {}, lambda _: library.key)
+        return paths - of_feature(DRAW) if code != DRAW and code.startswith(DRAW) else paths
 
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         later = pool.map(of_examples, by_tool(examples).values())
