@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from solverlab.floats import Array
+from solverlab.floats import Array, Mask
 
 _CLOSER = np.linspace(0, 1, 17)
 
@@ -13,7 +12,7 @@ _CLOSER = np.linspace(0, 1, 17)
 def sampled(
     x: Array,
     values: Callable[[Array], Array],
-    is_smooth: Callable[[Array, Array], NDArray[np.bool_]],
+    is_smooth: Callable[[Array, Array], Mask],
 ) -> tuple[Array, Array]:
     """The curve at x, with nan between any two points that `is_smooth(lows, highs)` cannot join."""
     rough, y = np.flatnonzero(~is_smooth(x[:-1], x[1:])), values(x)

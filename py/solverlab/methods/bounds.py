@@ -1,9 +1,9 @@
 """The box that a method must stay in."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from solverlab.floats import Array
+from solverlab.floats import Array, Mask
 from solverlab.methods.base import Vector
 
 
@@ -24,7 +24,7 @@ class Bounds:
         """The nearest point inside."""
         return np.minimum(np.maximum(x, self.low), self.high) if self.binding else x
 
-    def free(self, x: Vector, gradient: Vector) -> NDArray[np.bool_]:
+    def free(self, x: Vector, gradient: Vector) -> Mask:
         """Which variables can move downhill without leaving."""
         return ~((x <= self.low) & (gradient > 0) | (x >= self.high) & (gradient < 0))
 

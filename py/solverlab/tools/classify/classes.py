@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from solverlab.answers.classify.inputs import Points
 from solverlab.errors import InputError
+from solverlab.floats import Indices
 from solverlab.notation import plain
 from solverlab.settings import Choice
 from solverlab.tables.table import Lines
@@ -43,7 +44,7 @@ class _Grouping(NamedTuple):
     """The distinct labels in order, and which of them each row has."""
 
     labels: list[str]
-    codes: NDArray[np.intp]
+    codes: Indices
 
 
 def ask_classes(page: Page, choices: Region) -> Work[Classes]:

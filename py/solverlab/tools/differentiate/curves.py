@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from solverlab.calculus.places import edges
 from solverlab.figures.pen import Pen
 from solverlab.figures.sampling import sampled
 from solverlab.figures.theme import Color
 from solverlab.figures.window import Span
-from solverlab.floats import Array
+from solverlab.floats import Array, Mask
 from solverlab.formula import array_function
 from solverlab.formula.tree import Node
 
@@ -30,7 +29,7 @@ class Cut(NamedTuple):
         height, values = compute(x, *self.held.values())
         return np.where(np.isnan(height), np.nan, values)
 
-    def is_smooth(self, lows: Array, highs: Array) -> NDArray[np.bool_]:
+    def is_smooth(self, lows: Array, highs: Array) -> Mask:
         from solverlab.formula.interval import interval_function
 
         held = [np.full((2, *lows.shape), at) for at in self.held.values()]
