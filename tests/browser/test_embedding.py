@@ -74,6 +74,15 @@ def test_of_ten_embeds_only_those_in_use_hold_python(page, site, host):
     expect(first.locator("input[type=text][name=steps]")).to_have_value("3")
 
 
+def test_share_does_not_bring_back_an_answer_that_the_link_hides(page, site):
+    open_tool(page, site, "minimize", **BOWL, hide="answer,rate")
+    page.get_by_role("button", name="Share").click()
+    dialog = page.get_by_role("dialog")
+    expect(dialog.get_by_role("checkbox", name="The answer")).to_be_disabled()
+    dialog.get_by_role("checkbox", name="Rate").check()
+    expect(dialog.get_by_label("Link", exact=True)).to_have_value(re.compile("hide=answer$"))
+
+
 def build_mkdocs(source, snippet, out):
     (source / "docs").mkdir()
     (source / "docs/index.md").write_text(f"# Course\n\n{snippet}\n")
@@ -97,8 +106,8 @@ def test_the_snippet_from_share_works_in_a_course(page, site, host, tmp_path, bu
     dialog.get_by_role("checkbox", name="The answer").uncheck()
     expect(dialog.locator(".answer")).to_be_empty()
     expect(dialog.get_by_label("Link", exact=True)).to_have_value(re.compile("hide=answer$"))
-    dialog.get_by_role("button", name="Hide them too").click()
-    expect(dialog.get_by_role("tab")).to_have_text(["Code"])
+    expect(dialog.get_by_role("tab")).to_have_text(["Code", "Export"])
+    expect(dialog.get_by_role("checkbox", name="Table")).to_be_disabled()
 
     build(
         tmp_path,

@@ -52,6 +52,16 @@ export function without(params, keys) {
   return Object.fromEntries(Object.entries(params).filter(([key]) => !keys.includes(key)));
 }
 
+/** The parts that `hide` or `show` names. @param {string | undefined} list */
+export function partsIn(list) {
+  return list?.split(",").map((name) => name.trim());
+}
+
+/** Whether `hide` names the answer, as it does for homework. @param {Params} params */
+export function hidesAnswer(params) {
+  return partsIn(params.hide)?.includes("answer") ?? false;
+}
+
 /** @param {Params} one @param {Params} other */
 export function sameParams(one, other) {
   const keys = Object.keys(one);

@@ -40,6 +40,7 @@ function Sharing({ model, onClose }) {
   const [hidden, setHidden] = useState(() => hiddenParts(model));
   const [theme, setTheme] = useState("");
   const [height, setHeight] = useState(720);
+  const preview = useMemo(() => new Model(model.prebuilt, model.runtime), [model]);
   const state = without(model.params, FRAMING);
   /** @type {Params} */
   const shared = { ...state, ...(hidden.length > 0 && { hide: hidden.join(",") }) };
@@ -64,7 +65,7 @@ function Sharing({ model, onClose }) {
       )}
       <Copyable label="Link" text={addressOf(tool, shared)} />
       <Copyable label="Embed" text={snippet} />
-      <ShareParts view={model.view} hidden={hidden} onChange={setHidden} />
+      <ShareParts model={model} preview={preview} hidden={hidden} onChange={setHidden} />
       <div class="share-title">
         <p class="heading">Preview of the embed</p>
         <select
@@ -77,7 +78,7 @@ function Sharing({ model, onClose }) {
           ))}
         </select>
       </div>
-      <Preview model={model} params={embedded} onHeight={setHeight} />
+      <Preview preview={preview} params={embedded} onHeight={setHeight} />
     </div>
   );
 }
@@ -102,11 +103,10 @@ function Copyable({ label, text }) {
 
 /**
  * A second view on the page's own Python, which unlike a frame appears at once.
- * @param {{model: Model, params: Params, onHeight: (height: number) => void}} props
+ * @param {{preview: Model, params: Params, onHeight: (height: number) => void}} props
  */
-function Preview({ model, params, onHeight }) {
+function Preview({ preview, params, onHeight }) {
   const holder = useRef(/** @type {HTMLDivElement | null} */ (null));
-  const preview = useMemo(() => new Model(model.prebuilt, model.runtime), [model]);
   useLayoutEffect(() => {
     preview.open(params);
     preview.wake();

@@ -1,17 +1,17 @@
 // Choosing which parts of a view a link shows.
 
+import { hidesAnswer, partsIn } from "../state/link.js";
 import { hasControl } from "../state/merge.js";
+import { useChanges } from "./context.js";
 
 /** @import {Model} from "../state/model.js" */
 /** @import {View} from "../state/types.js" */
 
-// The tabs that show where a run goes, and so lead to the answer.
-const RUN_TABS = ["rule", "table", "export"];
 const GROUPS = ["The page", "Figures", "Tabs", "Controls"];
 
 /** @param {Model} model */
 export function hiddenParts({ params, view }) {
-  const [hide, show] = [params.hide?.split(","), params.show?.split(",")];
+  const [hide, show] = [partsIn(params.hide), partsIn(params.show)];
   return view.parts
     .map(([name]) => name)
     .filter((name) => {
@@ -28,57 +28,54 @@ function groupOf(view, name) {
   return hasControl(view, name) ? "Controls" : "The page";
 }
 
-/** @param {{view: View, hidden: string[], onChange: (hidden: string[]) => void}} props */
-export function ShareParts({ view, hidden, onChange }) {
+/** @param {{model: Model, preview: Model, hidden: string[], onChange: (hidden: string[]) => void}} props */
+export function ShareParts({ model: { view, params }, preview, hidden, onChange }) {
+  useChanges(preview);
   /** @param {string[]} names @param {boolean} shown */
   function show(names, shown) {
     const others = hidden.filter((name) => !names.includes(name));
     onChange(shown ? others : [...others, ...names]);
   }
+  /** Some parts go with another, and homework's answer is not to be had from here. @param {string} name */
+  function canShow(name) {
+    if (name === "answer") return !hidesAnswer(params);
+    return !preview.live || preview.view.parts.some(([part]) => part === name);
+  }
   /** @param {string} name */
-  const isShown = (name) => !hidden.includes(name);
-  const tellsAnswer =
-    !isShown("answer") && view.parts.some(([name]) => name === "rule") && RUN_TABS.some(isShown);
+  const isShown = (name) => canShow(name) && !hidden.includes(name);
 
   return (
-    <>
-      <div class="share-parts">
-        {GROUPS.map((group) => {
-          const parts = view.parts.filter(([name]) => groupOf(view, name) === group);
-          const names = parts.map(([name]) => name);
-          const any = names.some(isShown);
-          return (
-            parts.length > 0 && (
-              <fieldset key={group}>
-                <legend class="heading">
-                  {group}
+    <div class="share-parts">
+      {GROUPS.map((group) => {
+        const parts = view.parts.filter(([name]) => groupOf(view, name) === group);
+        const names = parts.map(([name]) => name).filter(canShow);
+        const any = names.some(isShown);
+        return (
+          parts.length > 0 && (
+            <fieldset key={group}>
+              <legend class="heading">
+                {group}
+                {names.length > 0 && (
                   <button type="button" class="quiet" onClick={() => show(names, !any)}>
                     {any ? "Hide all" : "Show all"}
                   </button>
-                </legend>
-                {parts.map(([name, label]) => (
-                  <label key={name}>
-                    <input
-                      type="checkbox"
-                      checked={isShown(name)}
-                      onChange={() => show([name], !isShown(name))}
-                    />
-                    {label}
-                  </label>
-                ))}
-              </fieldset>
-            )
-          );
-        })}
-      </div>
-      {tellsAnswer && (
-        <p class="text note">
-          The steps of a run still lead to the answer.{" "}
-          <button type="button" class="pill" onClick={() => show(RUN_TABS, false)}>
-            Hide them too
-          </button>
-        </p>
-      )}
-    </>
+                )}
+              </legend>
+              {parts.map(([name, label]) => (
+                <label key={name}>
+                  <input
+                    type="checkbox"
+                    checked={isShown(name)}
+                    disabled={!canShow(name)}
+                    onChange={() => show([name], !isShown(name))}
+                  />
+                  {label}
+                </label>
+              ))}
+            </fieldset>
+          )
+        );
+      })}
+    </div>
   );
 }

@@ -1,5 +1,5 @@
 import { site } from "../runtime/site.js";
-import { sameParams, without, writeFragment } from "../state/link.js";
+import { hidesAnswer, sameParams, without, writeFragment } from "../state/link.js";
 import { useModel } from "./context.js";
 
 /** @import {Params} from "../state/types.js" */
@@ -9,13 +9,17 @@ export function addressOf(tool, params) {
   return `${site().root}${tool}/${writeFragment(params)}`;
 }
 
+/** What an embed hides stays hidden. A lesson hides all but an answer only to stay calm. @param {Params} params */
+function fullSize(params) {
+  if ("embed" in params) return without(params, ["embed", "theme"]);
+  return { ...without(params, ["hide", "show"]), ...(hidesAnswer(params) && { hide: "answer" }) };
+}
+
 /** Under a view that sits in a lesson or a frame: the ways back to its preset, and out of it. */
 export function ViewBar() {
   const model = useModel();
   const { params, preset, prebuilt } = model;
   const untouched = sameParams(params, preset);
-  // A lesson shows few controls to keep its page calm. What an embed hides stays hidden.
-  const full = without(params, "embed" in params ? ["embed", "theme"] : ["hide", "show"]);
   return (
     <div class="view-bar">
       <button
@@ -27,7 +31,7 @@ export function ViewBar() {
         Reset
       </button>
       {model.runtime && (
-        <a class="quiet" href={addressOf(prebuilt.tool, full)} target="_blank" rel="noopener">
+        <a class="quiet" href={addressOf(prebuilt.tool, fullSize(params))} target="_blank" rel="noopener">
           Open full size
         </a>
       )}

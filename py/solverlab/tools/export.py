@@ -19,8 +19,10 @@ def offer_exports(
     """Fill the panel with downloads, and make the one that was asked for. Draw the figures first.
 
     `tables` are keyed by a word for the file's name. `script` makes a short Python program that
-    needs only numpy and matplotlib.
+    needs only numpy and matplotlib. While the answer is hidden, only the figures are offered.
     """
+    if not page.may_tell("export"):
+        tables, latex, script = {}, (), None
     tool = page.request.tool
     makers: dict[str, Callable[[], bytes]] = {}
 

@@ -25,6 +25,9 @@ PLAYER = Number("player", "The player's step", 0, limits=(0, 1e9), whole=True)
 _NARROW = 560
 _GAP = 16
 
+# The numbers of a run end at the answer.
+_TELLING_TABS = {"rule", "table"}
+
 
 class Signal(Enum):
     """A tool yields READY once the page is worth showing, before work that can arrive later."""
@@ -83,6 +86,10 @@ class Page:
         self._postponed: list[Callable[[], object]] = []
         view_changes, self._moves = gestures.interpret(request.gestures)
         self.link.change(view_changes)
+
+    def may_tell(self, part: str) -> bool:
+        """Whether a part may give the answer away: it is shown anyway, or `show` names the part."""
+        return self.shows_answer or self.link.asks_for(part)
 
     def formula(
         self, setting: Text, parser: Callable[[str], T], *, resets: Sequence[str] = ()
@@ -155,7 +162,11 @@ class Page:
 
     def tabs(self, labels: Mapping[str, str]) -> str | None:
         """Show tabs, by link text and label. Returns the open one, for which to fill `panel`."""
-        shown = {name: label for name, label in labels.items() if self.link.offers(name, label)}
+        shown = {
+            name: label
+            for name, label in labels.items()
+            if (name not in _TELLING_TABS or self.may_tell(name)) and self.link.offers(name, label)
+        }
         if self.request.export:
             return "export"
         if not shown:

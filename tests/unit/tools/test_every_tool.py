@@ -125,14 +125,17 @@ def test_a_damaged_link_gives_a_view_or_an_input_error(tool):
         ("classify", {}, "point is right"),
     ],
 )
-def test_only_the_steps_of_a_run_tell_a_hidden_answer(tool, params, digits):
-    def told(hidden):
-        viewer = Viewer(tool, params | {"hide": hidden}).show(**SMALL)
-        labels = [(each["description"], each["key"]) for each in viewer.pictures.values()]
-        return json.dumps([viewer.view, labels])
+def test_no_tab_or_label_tells_a_hidden_answer(tool, params, digits):
+    viewer = Viewer(tool)
 
-    assert digits in told("rule,table,export")
-    assert digits not in told("rule,table,export,answer")
+    def told(**keys):
+        viewer.params = params | keys
+        return json.dumps([viewer.show(**SMALL).view, viewer.pictures])
+
+    assert digits in told()
+    for tab in tabs(viewer):
+        assert digits not in told(hide="answer", tab=tab, player="1000000")
+        assert all(name.rpartition(".")[2] in SIGNATURES for name in downloads(viewer))
 
 
 @pytest.mark.parametrize("tool", ["fit", "classify"])

@@ -100,6 +100,7 @@ def test_hide_and_show_take_parts_away_but_keep_their_values():
     asked_for = Viewer("minimize", BOWL | {"show": "verdict"}).show()
     assert verdicts(asked_for) == verdicts(Viewer("minimize", BOWL).show()) != verdicts(hidden)
     assert list(controls(Viewer("minimize", BOWL | {"show": "rate"}).show())) == ["rate"]
+    assert Viewer("minimize", BOWL | {"show": "table"}).show().view["tabs"]["open"] == "table"
 
 
 def test_abandoned_work_goes_on_from_where_it_stopped():

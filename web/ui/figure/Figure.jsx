@@ -9,6 +9,7 @@ import { Still } from "./Still.jsx";
 // With more handles than this, the keyboard is better served by the table of their values.
 const MOST_TAB_STOPS = 6;
 const SCROLL_SETTLES_MS = 500;
+const CLICK = globalThis.matchMedia?.("(pointer: coarse)").matches ? "Tap" : "Click";
 
 let lastScroll = Number.NEGATIVE_INFINITY;
 globalThis.addEventListener?.("scroll", () => {
@@ -108,7 +109,7 @@ export function Figure({ name, slot, standalone }) {
               {entry.label}
             </span>
           ))}
-          {picture.hint && <span class="hint">{picture.hint}</span>}
+          {picture.hint && <span class="hint">{picture.hint.replace("Click", CLICK)}</span>}
         </figcaption>
       )}
     </figure>
