@@ -20,6 +20,7 @@ export function ViewBar() {
   const model = useModel();
   const { params, preset, prebuilt } = model;
   const untouched = sameParams(params, preset);
+  const full = fullSize(params);
   return (
     <div class="view-bar">
       <button
@@ -31,7 +32,7 @@ export function ViewBar() {
         Reset
       </button>
       {model.runtime && (
-        <a class="quiet" href={addressOf(prebuilt.tool, fullSize(params))} target="_blank" rel="noopener">
+        <a class="quiet" href={addressOf(prebuilt.tool, full)} target="_blank" rel="noopener">
           Open full size
         </a>
       )}

@@ -39,6 +39,8 @@ class Condition(NamedTuple):
         """An outcome alone, such as `converged`, stands for `outcome = converged`."""
         if text.strip() in set(Outcome):
             return cls(["outcome", text.strip()], ["="])
+        if " and " in text:
+            raise InputError("Give each condition a line of its own, in place of “and”.")
         for typed, sign in _SPELLINGS.items():
             text = text.replace(typed, sign)
         parts = [part.strip() for part in re.split(f"([{''.join(_COMPARISONS)}])", text)]

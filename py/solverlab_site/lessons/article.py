@@ -9,7 +9,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 
 from solverlab.errors import InputError
 from solverlab_site import cache
-from solverlab_site.lessons.blocks import read_block
+from solverlab_site.lessons.blocks import Line, read_block
 from solverlab_site.lessons.course import listed
 from solverlab_site.lessons.exercises import set_exercise
 from solverlab_site.lessons.figures import Figure, run_figure
@@ -96,7 +96,8 @@ class Article:
             raise InputError(f"A box opens with its kind, not “{kind}”. {choices(kind, kinds)}")
         if any(node.type == "container_box" or node.tag == "h2" for node in box.children):
             raise InputError("This box is not closed. End it with ::: on a line of its own.")
-        return kinds[kind.lower()](box.children, title.strip())
+        heading = self._prose.text(Line(title, self.document.place(box)))
+        return kinds[kind.lower()](box.children, heading)
 
     def _note(self, nodes: list[Node], title: str) -> str:
         return str(self._parts.note(title, self._blocks(nodes)))

@@ -2,6 +2,7 @@
 
 import html
 import re
+import textwrap
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -64,7 +65,7 @@ def _unfolded(lines: list[Line]) -> list[Line]:
     entries: list[Line] = []
     for line in lines:
         if entries and line.text[0].isspace():
-            entries[-1] = Line(f"{entries[-1].text}\n{line.text.strip()}", entries[-1].place)
+            entries[-1] = Line(f"{entries[-1].text}\n{line.text.rstrip()}", entries[-1].place)
         else:
             entries.append(line)
     return entries
@@ -90,13 +91,15 @@ def _enter(block: FigureBlock, entry: Line) -> None:
     match = _ENTRY.fullmatch(entry.text)
     if match is None:
         raise InputError("Write “key: value” here. A caption goes after an empty line.")
-    key, value = match[1].lower(), match[2].strip()
+    first, _, rest = match[2].partition("\n")
+    key, value = match[1].lower(), f"{first.strip()}\n{textwrap.dedent(rest)}".strip()
     if key in DIRECTIONS:
         block.directions[key].append(Line(value, entry.place))
     elif key in block.written:
         raise InputError(f"“{key}” is set on line {block.written[key].line} already.")
     else:
-        block.params[key] = "".join(value.split()) if key in {"show", "hide", "method"} else value
+        is_list = key in {"show", "hide", "method"}
+        block.params[key] = ",".join(value.replace(",", " ").split()) if is_list else value
         block.written[key] = entry.place
 
 

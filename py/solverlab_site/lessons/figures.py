@@ -7,7 +7,7 @@ from solverlab.errors import InputError
 from solverlab.outcomes import Outcome
 from solverlab.tools.blocks import Block
 from solverlab.tools.goals import Condition, Known
-from solverlab_site.lessons.blocks import FigureBlock, split_changes
+from solverlab_site.lessons.blocks import DIRECTIONS, FigureBlock, split_changes
 from solverlab_site.lessons.mistakes import Mistakes, choices
 from solverlab_site.lessons.trials import Trial, trial
 from solverlab_site.prebuilt import Preset
@@ -70,9 +70,14 @@ def run_figure(block: FigureBlock, mistakes: Mistakes) -> Figure | None:
     for key, place in block.written.items():
         with mistakes.at(place):
             if key in {"show", "hide"}:
-                _check_parts(block.params[key].split(","), figure.trial)
+                _check_parts(key, figure)
             elif key in block.params:
                 check_key(key, figure.trial)
+    keys = {*DIRECTIONS, "show", "hide", *figure.trial.keys}
+    for at, line in enumerate(block.caption.text.split("\n")):
+        if (key := line.partition(":")[0].strip()) in keys and ":" in line:
+            advice = f"“{key}” would be part of the caption. Take out the empty line above it."
+            mistakes.add(block.caption.place.down(at), advice)
     for text, place in block.directions["expect"]:
         with mistakes.at(place):
             claim, changes = split_changes(text)
@@ -85,10 +90,14 @@ def check_key(key: str, run: Trial) -> None:
         raise InputError(f"The key “{key}” does nothing in this figure. {choices(key, run.keys)}")
 
 
-def _check_parts(names: Iterable[str], run: Trial) -> None:
-    parts = {name for part in run.link.parts for name in (part, part.rpartition(".")[2])}
-    for name in filter(None, names):
-        if name not in parts | {_HEADLINE}:
+def _check_parts(key: str, figure: Figure) -> None:
+    """Only what is there can be shown. What went with another hidden part may still be hidden."""
+    listed = set(figure.trial.link.parts)
+    if key == "hide" and figure.block.params[key] != _HEADLINE:
+        listed |= trial(figure.block.tool, figure.block.params | {key: ""}).link.parts.keys()
+    parts = {name for part in listed for name in (part, part.rpartition(".")[2])}
+    for name in filter(None, figure.block.params[key].split(",")):
+        if name not in parts and (key, name) != ("hide", _HEADLINE):
             raise InputError(f"This figure has no part “{name}”. {choices(name, parts)}")
 
 

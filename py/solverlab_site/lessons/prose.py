@@ -20,8 +20,8 @@ from solverlab_site.lessons.mistakes import Mistakes, Place, choices
 from solverlab_site.lessons.numbers import computed
 from solverlab_site.lessons.pieces import Pieces
 
-# LaTeX has double braces of its own, so in math a number's have a space inside them.
-_NUMBER_IN_MATH = re.compile(r"\{\{\s([^{}]*?)\s\}\}")
+# LaTeX has double braces of its own, so in math a number's hold spaces or a figure's fact.
+_NUMBER_IN_MATH = re.compile(r"\{\{(\s[^{}]*\s|[^{}]*\w\.[A-Za-z][^{}]*)\}\}")
 _MARKDOWN = parser()
 
 

@@ -107,6 +107,17 @@ def test_the_courses_own_files(build, tmp_path):
     assert not list((tmp_path / "site").rglob("answers*"))
 
 
+def test_other_ways_of_writing_the_same(build):
+    figure = "```figure a\nminimize\nf: x^2\nrate: 0.5\nhide: answer table\n```"
+    code = "```figure\nminimize\npython:\n  def f(x):\n      return x\n```"
+    text = f"# T\n\n::: note On \\(y^2\\)\n\\[ r = {{{{a.rate}}}} \\]\n:::\n{figure}\n{code}"
+    page = build({"a.md": text})["learn/a"]
+    assert [each.strip() for each in re.findall('x-tex">(.*?)<', page)][:2] == ["y^2", "r = {0.5}"]
+    first, second = views(page)
+    assert first["params"]["hide"] == "answer,table"
+    assert second["params"]["python"] == "def f(x):\n    return x"
+
+
 def test_text_stays_text(build):
     text = "# <b>T</b>\n\n<script>alert(1)</script>\n\n<!-- secret -->\n\n::: note <i>\nHi\n:::"
     page = build({"a.md": text})["learn/a"]
@@ -131,6 +142,11 @@ MISTAKES = [
     (FIGURE.format("expect: loss < 1@"), "The names are"),
     (FIGURE.format("\nOne\n{{ a.stepz }}@"), "Did you mean “steps”"),
     (FIGURE.format("") + "\n\n{{ a.x with rat = 1 }}@", "Did you mean “rate”"),
+    (FIGURE.format("\nexpect: diverged@"), "part of the caption"),
+    (FIGURE.format("show: headline@"), "no part"),
+    (FIGURE.format("expect: converged and x < 1@"), "a line of its own"),
+    ("```figure@\nminimize\n\n## The rest", "not closed"),
+    ("::: note@\nHi\n\nThe rest", "not closed"),
     ("```figure\nfit\nfile: gone.csv@\n```", "no file"),
     ("```figure\nfit\nfile: ../outside.csv@\n```", "outside"),
     ("One\ntwo {{ b.x }}@", "No figure is named"),
