@@ -185,3 +185,17 @@ finish(local_minimum(parse_function("sqrt(x) + |y|").tree, "xy", [1, 1]))
 assert "numpy.random" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize("formula", ["x^2 y^2", "x^2 e^y", "(x - y)^2 (1 + x^2)", "(x y)^2 + 3"])
+def test_a_descent_does_not_drift_along_a_level_floor(formula):
+    start = {"x": 0.7, "y": 1.6}
+    ball = sl.run("gradient-descent", formula, start, rate=0.02, steps=5000)
+    assert sl.minimize(formula, start=start).at == pytest.approx(ball.at, abs=0.3)
+
+
+@pytest.mark.parametrize("digits", [4, 8, 17])
+def test_a_very_flat_minimum_is_found_again_from_its_own_answer(digits):
+    start = {"x": round(10 / 11, digits) + 1e-9, "y": round(1 / 11, digits)}
+    found = sl.minimize("(x + y - 1)^4 + 0.1 (x - 10y)^2", start=start)
+    assert str(found) == "Local minimum 0 at x = 0.909091, y = 0.0909091."

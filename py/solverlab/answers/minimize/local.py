@@ -9,7 +9,7 @@ from solverlab.answers.minimize.formulas import FormulaTerrain
 from solverlab.answers.minimize.kinks import follow_edge, sharpen
 from solverlab.answers.minimize.newton import descend, rest_at
 from solverlab.answers.minimize.path import Path, Rest
-from solverlab.answers.minimize.probe import Ground, slide
+from solverlab.answers.minimize.probe import Ground, scattered, slide
 from solverlab.answers.minimize.report import Ending, report, start_note
 from solverlab.answers.minimize.result import Kind, Minimum
 from solverlab.answers.minimize.runaway import is_swamped, ran_off, still_falling
@@ -46,10 +46,28 @@ def minimum_from(
     def work() -> Work[Minimum]:
         path = Path(terrain, box, box.clip(np.array(numbers, float)))
         note = yield from start_note(path)
-        ending = yield from settle(path)
-        return report(path, ending, note if path.fall > 0 else "")
+        found = report(path, (yield from settle(path)), note if path.fall > 0 else "")
+        if found.kind in {Kind.UNFINISHED, Kind.ASYMPTOTE}:
+            return (yield from _from_further_off(path)) or found
+        return found
 
     return quietly(work())
+
+
+def _from_further_off(path: Path) -> Work[Minimum | None]:
+    """The minimum that a path has crept about in, if a longer descent comes back to it.
+
+    A start right beside a very flat minimum gives no length by which to judge arrival.
+    """
+    near = 1e-3 * np.abs(path.x).max()
+    if path.travel.max() > near:
+        return None
+    longer = Path(
+        path.terrain, path.box, path.box.clip(path.x + 100 * near * scattered(len(path.x))[0])
+    )
+    found = report(longer, (yield from settle(longer)))
+    returned = found.kind is Kind.MINIMUM and np.abs(longer.x - path.x).max() <= near
+    return found if returned else None
 
 
 def settle(path: Path) -> Work[Ending]:

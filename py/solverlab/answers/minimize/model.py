@@ -37,6 +37,8 @@ class Model:
         self.steepness = math.hypot(*self.slopes)
         self.stiffness = max(-self.curvatures[0], self.curvatures[-1])
         self._drop_rounding()
+        if self.curvatures[0] < 0:
+            self._floor_first()
 
     def _drop_rounding(self) -> None:
         """Along a level valley both figures are rounding error, and their ratio means nothing."""
@@ -46,6 +48,16 @@ class Model:
                 self.curvatures[i] = 0.0
                 if abs(self.slopes[i]) <= 8 * tiny * self.steepness:
                     self.slopes[i] = 0.0
+
+    def _floor_first(self) -> None:
+        """Go down the steep side of a valley before going along it, as a ball would.
+
+        Beside a level floor, as in x²y², the ground bends down along it, and would lead far away.
+        """
+        pairs = [(g, c) for g, c in zip(self.slopes, self.curvatures, strict=True) if c]
+        gentle = -self.curvatures[0] < self.stiffness / 10
+        if gentle and sum(g * g / c for g, c in pairs) > 0:
+            self.slopes = [g * (c >= 0) for g, c in zip(self.slopes, self.curvatures, strict=True)]
 
     def fall(self, step: Array) -> float:
         """How far the model expects the value to drop over the step."""

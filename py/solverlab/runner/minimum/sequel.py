@@ -16,7 +16,7 @@ from solverlab.answers.minimize.report import Ending, report, survey_start
 from solverlab.answers.minimize.result import Kind
 from solverlab.answers.minimize.runaway import is_swamped
 from solverlab.answers.minimize.terrain import Box, Terrain
-from solverlab.floats import Array
+from solverlab.floats import EPSILON, Array
 from solverlab.runner.minimum.finding import Finding, Site
 from solverlab.work import finish
 
@@ -64,8 +64,10 @@ class Sequel:
     def _falls_away(self, noise: float, resting: bool) -> bool:
         """A quick look, which spares the descent: whether a straight line falls on and on.
 
-        A run at rest may be just beside a valley, so its fall must also grow ever steeper.
+        A run at rest may be just beside a valley, so its fall must also grow ever steeper. Beside
+        a floor at 0, which has no rounding, a fall must show beside the run's whole fall.
         """
+        noise += EPSILON * abs(self.terrain.value(self.points[0]) - self.value)
         rays = np.vstack([np.diag(self.reach), rest_at(Path(self.terrain, self.box, self.x)).axes])
         rays *= 8 / np.abs(rays / self.reach).max(axis=1, keepdims=True)
         for ray in (*rays, *-rays):
