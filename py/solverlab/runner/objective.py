@@ -15,7 +15,7 @@ from solverlab.errors import InputError
 from solverlab.floats import EPSILON, Array
 from solverlab.formula import derivative as exact
 from solverlab.formula.numeric import array_function, scalar_function
-from solverlab.formula.tree import Node, neg
+from solverlab.formula.tree import Node, neg, walk
 from solverlab.methods.base import Vector
 
 
@@ -83,6 +83,11 @@ class Objective:
     def costs(self, points: Array) -> Array:
         """The cost at each row."""
         return np.fmin(self.batch(points), np.inf)
+
+    def overflows(self, before: Vector, after: Vector) -> bool:
+        """Whether the value is lost between two points by growing too large for floating point."""
+        line = before + np.outer(0.8 ** np.arange(200), after - before)
+        return bool(abs(after).max() > 1e150 or (abs(self.batch(line)) > 1e200).any())
 
     def terrain(self, box: Box) -> Terrain:
         """The function as the checked descent needs it."""
@@ -170,6 +175,11 @@ class FormulaObjective(Objective):
         for row, column in zip(slopes, columns, strict=True):
             row[:] = column
         return slopes.T
+
+    def overflows(self, before: Vector, after: Vector) -> bool:  # noqa: ARG002
+        # A pole gives nan, so only overflow makes a part infinite.
+        parts = scalar_function(list(walk(self.tree)), self._inputs)
+        return any(map(math.isinf, parts(*after.tolist(), *self._constants)))
 
     def terrain(self, box: Box) -> Terrain:
         if self._constants:

@@ -86,7 +86,7 @@ class Examination:
             fault = "is undefined" if np.isnan(self.values[0]) else "overflows"
             text = f"Undefined: the function {fault} at the start, {{at}}."
             return self._say(Outcome.UNDEFINED, text, Cause.BAD_PLACE)
-        if np.isinf(self.values[-1]) or motion.overflows(self.objective, self.points[-2], self.x):
+        if np.isinf(self.values[-1]) or self.objective.overflows(self.points[-2], self.x):
             return self._runaway(self.values[:-1], " The numbers overflowed at step {last}.")
         text = "Undefined: step {last} landed on {at}, where the function has no value."
         return self._say(Outcome.UNDEFINED, text, Cause.LONG_STEPS)
@@ -97,7 +97,9 @@ class Examination:
         if finding.arrived:
             return self._passing_through() or self._converged(finding)
         if finding.site is Site.PIT:
-            text = "Diverged: the function {falls} without limit near {at}, so that is no {goal}."
+            text = (
+                "Diverged: the function {falls} without limit near {rounded}, which is no {goal}."
+            )
             return self._say(Outcome.DIVERGED, text)
         if ending is Ending.DEADLINE:
             return self._say(Outcome.OUT_OF_TIME, "Out of time after {steps}, at {at}.")
@@ -133,6 +135,8 @@ class Examination:
     def _without_step(self) -> Diagnosis:
         if abs(self.x).max() > 1e100 or abs(self.values[-1]) > 1e150:
             return self._runaway(self.values, " The numbers overflowed after step {last}.")
+        if motion.is_growing(self.points, self.values):
+            return self._runaway(self.values)
         if not np.isfinite(self.objective.gradient(self.x)).all():
             text = "Undefined: the function has no finite slope at {at}."
         elif self.method == "newton":
@@ -144,7 +148,8 @@ class Examination:
 
     def _runaway(self, values: Vector, ending: str = "") -> Diagnosis:
         plunged = values[-1] == values.min() < values[0] and self.values[-1] != np.inf
-        if plunged or self.values[-1] == -np.inf:
+        # After a climb, minus infinity is only one term that overflowed before the others.
+        if plunged or (self.values[-1] == -np.inf and values[-1] <= values[0]):
             return self._bottomless()
         cause = "each step overshoots by more than the last."
         if self.method == "newton" and not motion.is_zigzagging(self.points):
@@ -197,7 +202,7 @@ class Examination:
             state = "still searching."
         elif zigzagging:
             state = "still zigzagging, because each step overshoots."
-        elif self.method == "newton" and len(tail) > 1 and (tail[1:] > tail[:-1]).all():
+        elif self.method == "newton" and tail[-1] > self.values[0] and (np.diff(tail) >= 0).all():
             return self._say(Outcome.OUT_OF_STEPS, lead + _WRONG_WAY, Cause.BAD_PLACE)
         elif self.trace.moves > 10 and self._slope_is_unchanged():
             moved = short(float(abs(self.x - self.points[0]).max()), 2)

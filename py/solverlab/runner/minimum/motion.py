@@ -80,11 +80,3 @@ def look_ahead(objective: Objective, bounds: Bounds, x: Vector, heading: Vector)
     if not (len(falls) > 1 and (falls >= -1e-14 * abs(values[:-1])).all() and falls.any()):
         return Ahead.TURNS
     return Ahead.FALLS_FOREVER if falls[-1] > 0.9 * falls[-2] > 0 else Ahead.LEVELS_OFF
-
-
-def overflows(objective: Objective, before: Vector, after: Vector) -> bool:
-    """Whether the value is lost between two points by growing too large for floating point."""
-    if abs(after).max() > 1e150:
-        return True
-    line = before + np.outer(0.8 ** np.arange(200), after - before)
-    return bool((abs(objective.batch(line)) > 1e200).any())
