@@ -116,3 +116,21 @@ def test_no_point_of_a_grid_beats_a_proof_begun_from_any_basin(terms):
     found = finish(proof.prove_minimum(tree, "xy", bounds, found))
     grid = np.meshgrid(*(np.linspace(*ends, 201) for ends in bounds.values()))
     assert found.value <= np.nanmin(array_function(tree, "xy")(*grid)) + 1e-6
+
+
+@pytest.mark.parametrize(
+    ("formula", "ends", "places"),
+    [
+        ("x^3 - 3x", (-2, 2), [[-2], [1]]),
+        ("|x^2 - 2|", (-3, 3), [[-np.sqrt(2)], [np.sqrt(2)]]),
+        ("sin x", (0, 12), [[1.5 * np.pi], [3.5 * np.pi]]),
+        ("x y", (-1, 1), [[-1, 1], [1, -1]]),
+        ("x^4 - 2x^2 + 1e-9 x", (-3, 2), [[-1]]),
+        ("x^20 + 1", (-1, 2), [[0]]),
+    ],
+)
+def test_equally_low_minima_are_all_named(formula, ends, places):
+    found = sl.minimize(formula, bounds={name: ends for name in "xy" if name in formula})
+    points = sorted(list(at.values()) for at in (found.at, *found.ties))
+    assert points == [pytest.approx(place, abs=1e-9) for place in places]
+    assert ("and also at" in found.sentence) == (len(places) > 1)

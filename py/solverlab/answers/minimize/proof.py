@@ -16,6 +16,7 @@ from solverlab.answers.minimize.path import Path
 from solverlab.answers.minimize.result import Kind, Minimum
 from solverlab.answers.minimize.search import conclude, sample
 from solverlab.answers.minimize.terrain import Box, Limits, quietly
+from solverlab.answers.minimize.ties import with_ties
 from solverlab.floats import Array
 from solverlab.formula.interval import interval_function
 from solverlab.formula.tree import Node, add, depends
@@ -104,7 +105,8 @@ def _prove(terrain: FormulaTerrain, box: Box, found: Minimum) -> Work[Minimum]:
     if found.outcome is not Outcome.CONVERGED:
         return found
     value = terrain.value(np.array(list(found.at.values())))
-    return _with_gap(found, value - math.fsum(floors), settled, improved)
+    found = _with_gap(found, value - math.fsum(floors), settled, improved)
+    return (yield from with_ties(terrain, box, found))
 
 
 def _with_gap(found: Minimum, gap: float, settled: bool, improved: bool) -> Minimum:

@@ -79,6 +79,8 @@ class Minimum:
     note: str = ""
     # No point within the bounds is better by more than 1e-6, or the rounding of a huge value.
     proven: bool = False
+    # Other points within the bounds that were found to be just as good. There may be more.
+    ties: tuple[Mapping[str, float], ...] = ()
     maximum: bool = field(default=False, repr=False)
 
     @property

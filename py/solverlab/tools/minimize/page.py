@@ -78,6 +78,8 @@ def _present(
     """Draw and say what is known. Returns the map that is yet to be filled, if one is shown."""
     minima = tuple(tuple(each.at.values()) for each in (answer.minima if answer else ()))
     scene, race = set_scene(page, setup, minima), setup.race
+    if answer and len(setup.axes) == len(setup.start):  # A slice does not pass through them.
+        scene = scene._replace(ties=tuple(tuple(at.values()) for at in answer.found.ties))
     filling = None
     if sheet := main_sheet(page):
         filling = _draw(page, sheet, scene, setup.plot)

@@ -69,7 +69,8 @@ def draw_runs(sheet: Sheet, scene: Scene) -> None:
     goal = scene.problem.goal
     for rank, minimum in enumerate(scene.minima if scene.shows_answer else ()):
         color = "muted" if rank else "ink"
-        sheet.dots(*scene.plane.place(minimum), color, size=18, shape="*")
+        for at in (minimum,) if rank else (minimum, *scene.ties):
+            sheet.dots(*scene.plane.place(at), color, size=18, shape="*")
         sheet.key(f"local {goal}" if rank else goal, color, "*")
 
 

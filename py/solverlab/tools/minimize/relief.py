@@ -83,7 +83,8 @@ def draw_relief(page: Page, sheet: Sheet, scene: Scene) -> None:
         draw_trail(sheet, camera, heights, trail, each.method.color)
         sheet.dots(*mark(path[-1]), each.method.color, size=11, shape=each.method.marker)
     if scene.minima and scene.shows_answer:
-        sheet.dots(*mark(scene.minima[0]), "ink", size=18, shape="*")
+        for at in (scene.minima[0], *scene.ties):
+            sheet.dots(*mark(at), "ink", size=18, shape="*")
         sheet.key(scene.problem.goal, "ink", "*")
     sheet.dots(*mark(scene.start), "ink", size=12, hollow=True)
     sheet.hint = "Heights are on a log scale. " * bool(relief.knee) + "Drag to turn."

@@ -44,7 +44,7 @@ class Plane(NamedTuple):
 
 
 class Scene(NamedTuple):
-    """A problem and its race. `minima` are the known ones, the best first."""
+    """A problem and its race. `minima` are the known ones, the best first; `ties` equal it."""
 
     plane: Plane
     start: Point
@@ -52,6 +52,7 @@ class Scene(NamedTuple):
     race: Race
     step: int | None
     shows_answer: bool
+    ties: tuple[Point, ...] = ()
 
     @property
     def problem(self) -> Problem:
