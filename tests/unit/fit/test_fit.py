@@ -125,6 +125,17 @@ def test_a_narrow_peak_in_a_large_table_is_not_sampled_away():
     assert fit(PEAK, y, x).parameters == pytest.approx({"a": 1, "m": 617, "s": 0.2}, abs=0.06)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_overlapping_peaks_are_not_fitted_as_the_dips_between_them(seed):
+    x, places = np.linspace(0, 100, 120), [18, 36, 52, 68, 83]
+    peaks = zip([0.7, 1.6, 0.6, 0.9, 0.8], places, [2.7, 4.4, 6.5, 5.7, 7.5], strict=True)
+    y = sum(a * np.exp(-((x - m) ** 2) / (2 * s**2)) for a, m, s in peaks)
+    y += np.random.default_rng(seed).normal(0, 0.003, len(x))
+    terms = (f"a{k} exp(-(x - m{k})^2/(2 s{k}^2))" for k in range(5))
+    found = fit(f"y = c + {' + '.join(terms)}", y, x, seed=seed).parameters
+    assert [found[f"m{k}"] for k in range(5)] == pytest.approx(places, abs=0.5)
+
+
 def test_a_long_linear_fit_in_blocks_matches_numpy():
     x = np.linspace(-1, 1, 20_001)
     y = np.cos(3 * x) + x

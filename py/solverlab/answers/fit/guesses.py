@@ -6,10 +6,11 @@ the size that it still lacks to its last factor. Every size comes from the data,
 change with the data's units just as the best fit does.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from solverlab.answers.dice import Dice
 from solverlab.answers.fit.projection import Projection
 from solverlab.answers.fit.structure import RESULT, isolate, uses
 from solverlab.answers.fit.survey import Survey
@@ -22,9 +23,25 @@ _SIZE_KEEPING = {"neg", "abs", "relu", "max", "min"}
 
 
 @np.errstate(all="ignore")
-def guess(projection: Projection, survey: Survey, count: int, kept: Mapping[str, float]) -> Array:
-    """Candidates (across) for the nonlinear parameters (down), all sharing the `kept` values."""
+def guess(
+    projection: Projection,
+    survey: Survey,
+    count: int,
+    kept: Mapping[str, float],
+    spread: Sequence[Node] = (),
+) -> Array:
+    """Candidates (across) for the nonlinear parameters (down), all sharing the `kept` values.
+
+    The terms in `spread` get one shape, side by side across the data. Drawn each on its own, many
+    peaks would hardly ever all be of a likely width and in different places.
+    """
     draw = _Draw(projection, survey, count, kept)
+    if spread:
+        seed = int(survey.dice.uniform(1)[0] * 2**32)
+        for term, probes in zip(spread, survey.spread_probes(count, len(spread)), strict=True):
+            draw.known.update(probes)
+            draw.dice = Dice(seed)
+            draw.size(term, None)
     *bases, rest = projection.parts
     for basis in filter(draw.is_open, sorted(bases, key=lambda tree: -tree.mask.bit_count())):
         draw.move_probes()

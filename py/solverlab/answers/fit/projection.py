@@ -78,6 +78,7 @@ class Projection:
         self.groups = structure.groups(self.parts, self.nonlinear)
         self.waves = structure.waves(model, columns, self.nonlinear)
         self.fastest = [fastest_speed(wave, problem) for wave in self.waves]
+        self.bumps = structure.bumps(self.parts[:-1], columns, self.nonlinear)
         self.low, self.high = problem.limits(self.nonlinear)[..., None]
 
         shifts = _shifts(problem, self.nonlinear)

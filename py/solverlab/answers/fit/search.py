@@ -20,6 +20,7 @@ from solverlab.answers.fit.projection import Projection, squares
 from solverlab.answers.fit.race import race
 from solverlab.answers.fit.survey import Survey
 from solverlab.floats import Array
+from solverlab.formula.tree import Node
 from solverlab.work import Work
 
 _MIDDLING_ROWS, _JUDGING_ROWS = 600, 8000
@@ -163,10 +164,13 @@ def _round(
     """The winner among new guesses, shared out between the given sets of kept values."""
     effort = min(len(projection.nonlinear), 4)
     few = max(64, 10 * len(projection.problem.parameters))
-    guesses, runners = _GUESSES * effort // len(kept), _RUNNERS * effort // len(kept) + 1
+    plans: list[tuple[Mapping[str, float], list[Node]]] = [(values, []) for values in kept]
+    if kept == [{}] and projection.bumps:
+        plans.append(({}, projection.bumps))
+    guesses, runners = _GUESSES * effort // len(plans), _RUNNERS * effort // len(plans) + 1
     field = []
-    for values in kept:
-        candidates = guess(projection, survey, guesses, values)
+    for plan in plans:
+        candidates = guess(projection, survey, guesses, *plan)
         scores = yield from _score(projection, candidates, survey.sample(few))
         # The very best tend to crowd one valley, so later picks reach further down the ranks.
         ranks = np.arange(runners)

@@ -165,3 +165,16 @@ def groups(roots: Sequence[Node], parameters: Collection[str]) -> list[tuple[str
     features = terms + [node for node in inner if node.op != "pow" or node.args[1].ratio is None]
     found = {frozenset(used): tuple(used) for node in features if (used := uses(node, parameters))}
     return list(found.values())
+
+
+def bumps(
+    terms: Sequence[Node], columns: Collection[str], parameters: Collection[str]
+) -> list[Node]:
+    """The terms that each have a place of their own, as peaks and steps do, if two or more."""
+    found = {
+        frozenset(uses(term, parameters)): term
+        for term in terms
+        if not any(node.op in WAVES for node in walk(term))
+        and any(n.op == "add" and uses(n, columns) and uses(n, parameters) for n in walk(term))
+    }
+    return list(found.values()) if len(found) > 1 else []

@@ -6,7 +6,7 @@ import numpy as np
 
 from solverlab.answers.dice import Dice
 from solverlab.answers.fit.problem import Problem, Rows
-from solverlab.floats import Array
+from solverlab.floats import Array, Indices
 
 _MOST_BINS = 2**18
 _PEAKS = 12
@@ -41,12 +41,26 @@ class Survey:
 
     def probes(self, count: int) -> dict[str, Array]:
         """Pairs of points, by column: one at a likely feature, one anywhere from near it to far."""
-        dice, last = self.dice, len(self._places) - 1
-        anchor = np.searchsorted(self._running, dice.uniform(count) * self._running[-1])
-        anchor = np.clip(anchor + dice.between(count, -0.5, 0.5), 0, last)
-        reach = last * float(max(last, 2)) ** -(dice.uniform(count) ** 2)
-        reach *= np.where(dice.uniform(count) * last < anchor, -1, 1)
-        places = np.array([anchor, np.clip(anchor + reach, 0, last)])
+        anchor = np.searchsorted(self._running, self.dice.uniform(count) * self._running[-1])
+        return self._pairs(anchor, self.dice.uniform(count) ** 2)
+
+    def spread_probes(self, count: int, parts: int) -> list[dict[str, Array]]:
+        """Probes of one reach, in each of some equal parts of the area under the data, or over."""
+        target, dice = self.rows.target, self.dice
+        height = target - np.linspace(target[0], target[-1], len(target))  # Above any slope.
+        under, over = np.cumsum(height - height.min()), np.cumsum(height.max() - height)
+        shares = (np.arange(parts)[:, None] + dice.uniform(parts, count)) / parts
+        peaks, dips = (np.searchsorted(area, shares * area[-1]) for area in (under, over))
+        nearness = dice.uniform(count)
+        return [self._pairs(row, nearness) for row in np.where(np.arange(count) % 2, peaks, dips)]
+
+    def _pairs(self, anchor: Indices, nearness: Array) -> dict[str, Array]:
+        """Points by the given rows, and others from the table's length (0) to a row (1) away."""
+        dice, count, last = self.dice, len(anchor), len(self._places) - 1
+        near = np.clip(anchor + dice.between(count, -0.5, 0.5), 0, last)
+        reach = last * float(max(last, 2)) ** -nearness
+        reach *= np.where(dice.uniform(count) * last < near, -1, 1)
+        places = np.array([near, np.clip(near + reach, 0, last)])
         pairs = zip(self.names, self.rows.columns, strict=True)
         return {name: np.interp(places, self._places, column) for name, column in pairs}
 
