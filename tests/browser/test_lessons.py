@@ -54,6 +54,17 @@ def test_predicting_solving_and_coming_back(page, site):
     expect(page.locator(".cards .badge:visible")).to_have_count(0)
 
 
+def test_back_returns_to_the_place_in_a_lesson(new_page, site):
+    page = new_page(viewport={"width": 360, "height": 740})
+    page.goto(site + LESSON)
+    link = page.get_by_role("link", name="the gradient", exact=True)
+    link.press("Enter")
+    expect(page.locator("h1")).to_contain_text("Partial derivatives")
+    page.go_back()
+    expect(link).to_be_focused()
+    expect(link).to_be_in_viewport()
+
+
 def test_every_exercise_can_be_solved_in_the_browser(page, site):
     page.add_init_script(REFUSE_STORAGE)
     page.goto(site)

@@ -1,6 +1,7 @@
 // Moving between the site's pages without reloading, which keeps Python running.
 
 import { sameBuild, site } from "../runtime/site.js";
+import { warmUp } from "./warmUp.js";
 
 /**
  * @typedef {object} OpenPage
@@ -11,6 +12,7 @@ import { sameBuild, site } from "../runtime/site.js";
 
 /** @type {Map<string, Promise<string>>} */
 const fetched = new Map();
+let leaving = false;
 
 /** @param {string} path */
 function fetchPage(path) {
@@ -24,6 +26,17 @@ function fetchPage(path) {
   return /** @type {Promise<string>} */ (fetched.get(path));
 }
 
+/** @param {string} text */
+const parsed = (text) => new DOMParser().parseFromString(text, "text/html");
+
+/** Get ready for a link that the pointer or the focus has reached. @param {Event} event */
+async function prepare(event) {
+  const path = destination(event)?.pathname;
+  if (!path || fetched.has(path)) return;
+  const page = parsed(await fetchPage(path).catch(() => ""));
+  if (sameBuild(page) && !leaving) warmUp(page);
+}
+
 /** The other page of this site that an event's link leads to. @param {Event} event */
 function destination(event) {
   const link = event.target instanceof Element ? event.target.closest("a") : null;
@@ -32,21 +45,39 @@ function destination(event) {
   return ours && link.pathname !== location.pathname ? link : null;
 }
 
+/** Note where the reader is leaving from. @param {HTMLAnchorElement} link */
+function markPlace(link) {
+  const { top } = link.getBoundingClientRect();
+  history.replaceState({ link: [...document.links].indexOf(link), top }, "");
+}
+
+/** The browser cannot find the place again, since figures change in height as they come alive. */
+function returnToPlace() {
+  const link = document.links[history.state?.link];
+  if (!link) return;
+  link.focus({ preventScroll: true });
+  scrollBy(0, link.getBoundingClientRect().top - history.state.top);
+}
+
 /** @param {() => OpenPage} openPage Brings the current document's body to life. */
 export function startNavigation(openPage) {
   let page = openPage();
   let shownPath = location.pathname;
   let visits = 0;
 
-  /** @param {string} address @param {boolean} isNew False when Back or Forward led here. */
-  async function visit(address, isNew) {
+  /** @param {HTMLAnchorElement} [link] None when Back or Forward led here. */
+  async function visit(link) {
+    const address = (link ?? location).href;
     const visit = ++visits;
+    leaving = true;
     const text = await fetchPage(new URL(address).pathname).catch(() => "");
+    leaving = false;
     if (visit !== visits) return;
-    const next = new DOMParser().parseFromString(text, "text/html");
-    if (!sameBuild(next)) return isNew ? location.assign(address) : location.reload();
-    if (isNew) {
+    const next = parsed(text);
+    if (!sameBuild(next)) return link ? location.assign(address) : location.reload();
+    if (link) {
       page.beforeLeaving();
+      markPlace(link);
       history.pushState(null, "", address);
     }
     page.close();
@@ -54,26 +85,24 @@ export function startNavigation(openPage) {
     document.title = next.title;
     document.body.replaceWith(next.body);
     page = openPage();
-    if (isNew) scrollTo(0, 0);
+    if (link) scrollTo(0, 0);
+    else requestAnimationFrame(returnToPlace); // After the browser's own attempt.
     document.querySelector("main")?.focus({ preventScroll: true });
   }
 
   addEventListener("popstate", () => {
     visits += 1;
     if (location.pathname === shownPath) page.followLink();
-    else visit(location.href, false);
+    else visit();
   });
   addEventListener("hashchange", () => location.pathname === shownPath && page.followLink());
   if ("embed" in document.documentElement.dataset) return;
 
-  document.addEventListener("pointerover", (event) => {
-    const link = destination(event);
-    if (link) fetchPage(link.pathname);
-  });
+  for (const type of ["pointerover", "focusin"]) document.addEventListener(type, prepare);
   document.addEventListener("click", (event) => {
     const link = destination(event);
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
-    visit(link.href, true);
+    visit(link);
   });
 }
