@@ -58,6 +58,17 @@ def test_a_sandboxed_embed_waits_runs_resets_and_leaves_its_host_alone(page, sit
     assert page.evaluate("history.length") == steps
 
 
+def test_a_waiting_embed_shows_no_formula_that_is_hidden_or_not_its_own(page, site, host):
+    sources = [
+        link(site, "minimize", **BOWL, hide="f,preview", embed=1),
+        link(site, "minimize", python_example="projectile", embed=1),
+        link(site, "fit", mode="learn", embed=1),
+    ]
+    page.goto(host.page("".join(f'<iframe src="{html.escape(s)}"></iframe>' for s in sources)))
+    for index, title in enumerate(["Minimize", "Minimize", "Fit"]):
+        expect(embedded(page, index).locator(".poster")).to_have_text(title)
+
+
 def test_of_ten_embeds_only_those_in_use_hold_python(page, site, host):
     page.goto(host.page("<br>".join([iframe(site)] * 10)))
     first = embedded(page)

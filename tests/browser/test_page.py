@@ -119,6 +119,11 @@ def test_an_arrow_key_on_the_examples_menu_keeps_what_was_typed(bowl):
     expect(bowl.locator("input[name=f]")).to_have_value(BOWL["f"])
 
 
+def test_a_slider_follows_a_typed_fraction(bowl):
+    type_into(bowl, "rate", "1/100")
+    expect(bowl.locator("input[type=range][name=rate]")).to_have_value("-2")
+
+
 def test_player_and_tabs(bowl):
     bowl.get_by_role("button", name="Next step").click()
     expect(bowl.get_by_role("tabpanel")).to_contain_text("0.64")

@@ -52,14 +52,19 @@ export function without(params, keys) {
   return Object.fromEntries(Object.entries(params).filter(([key]) => !keys.includes(key)));
 }
 
-/** The parts that `hide` or `show` names. @param {string | undefined} list */
-export function partsIn(list) {
-  return list?.split(",").map((name) => name.trim());
+/** Whether `hide` or `show` names a part. `rate` covers `adam.rate`. @param {string} list @param {string} part */
+function names(list, part) {
+  return list.split(",").some((name) => [part, part.split(".").at(-1)].includes(name.trim()));
+}
+
+/** @param {Params} params @param {string} part */
+export function hides({ hide = "", show }, part) {
+  return names(hide, part) || (show !== undefined && !names(show, part));
 }
 
 /** Whether `hide` names the answer, as it does for homework. @param {Params} params */
-export function hidesAnswer(params) {
-  return partsIn(params.hide)?.includes("answer") ?? false;
+export function hidesAnswer({ hide = "" }) {
+  return names(hide, "answer");
 }
 
 /** @param {Params} one @param {Params} other */

@@ -17,6 +17,7 @@
  * @property {string} [placeholder]
  * @property {string} [math] LaTeX to show in place of the label.
  * @property {[number, number] | null} [slider]
+ * @property {number} [value] What a slider's text comes to, if that is no plain number.
  * @property {boolean} [log]
  * @property {boolean} [whole]
  * @property {[string, string][]} [options]

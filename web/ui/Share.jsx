@@ -1,12 +1,12 @@
 // The Share button: a link to the view, and an iframe snippet with a live preview.
 
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { FRAMING, without } from "../state/link.js";
+import { FRAMING, hides, without } from "../state/link.js";
 import { Model } from "../state/model.js";
 import { CopyButton } from "./CopyButton.jsx";
 import { useUniqueId } from "./context.js";
 import { Icon, IconButton } from "./Icon.jsx";
-import { hiddenParts, ShareParts } from "./ShareParts.jsx";
+import { ShareParts } from "./ShareParts.jsx";
 import { Tool } from "./Tool.jsx";
 import { addressOf } from "./ViewBar.jsx";
 
@@ -37,7 +37,9 @@ export function Share({ model }) {
 /** @param {{model: Model, onClose: () => void}} props */
 function Sharing({ model, onClose }) {
   const { tool, title } = model.prebuilt;
-  const [hidden, setHidden] = useState(() => hiddenParts(model));
+  const [hidden, setHidden] = useState(() =>
+    model.view.parts.map(([name]) => name).filter((name) => hides(model.params, name)),
+  );
   const [theme, setTheme] = useState("");
   const [height, setHeight] = useState(720);
   const preview = useMemo(() => new Model(model.prebuilt, model.runtime), [model]);

@@ -1,6 +1,6 @@
 // Choosing which parts of a view a link shows.
 
-import { hidesAnswer, partsIn } from "../state/link.js";
+import { hidesAnswer } from "../state/link.js";
 import { hasControl } from "../state/merge.js";
 import { useChanges } from "./context.js";
 
@@ -8,18 +8,6 @@ import { useChanges } from "./context.js";
 /** @import {View} from "../state/types.js" */
 
 const GROUPS = ["The page", "Figures", "Tabs", "Controls"];
-
-/** @param {Model} model */
-export function hiddenParts({ params, view }) {
-  const [hide, show] = [partsIn(params.hide), partsIn(params.show)];
-  return view.parts
-    .map(([name]) => name)
-    .filter((name) => {
-      const names = [name, name.split(".").at(-1) ?? name];
-      const listedIn = (/** @type {string[]} */ list) => names.some((each) => list.includes(each));
-      return listedIn(hide ?? []) || (show !== undefined && !listedIn(show));
-    });
-}
 
 /** @param {View} view @param {string} name */
 function groupOf(view, name) {

@@ -1,5 +1,6 @@
 """A part of the page that a tool fills with text and controls."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -10,6 +11,8 @@ from solverlab.tools.link import Link
 
 T = TypeVar("T")
 V = TypeVar("V")
+
+_PLAIN_NUMBER = re.compile(r"[-\d.e]+")
 
 
 class Region:
@@ -41,8 +44,11 @@ class Region:
 
     def ask(self, setting: Setting[T], *, resets: Sequence[str] = (), **look: Any) -> T:
         """The setting's value. Changing it takes the keys in `resets` out of the link."""
-        self.control(setting, resets=resets, **look)
-        return self.link.read(setting)
+        control = self.control(setting, resets=resets, **look)
+        value, typed = self.link.read(setting), self.link.params.get(setting.key, "0")
+        if control.get("slider") and not _PLAIN_NUMBER.fullmatch(typed):
+            control["value"] = value  # The page cannot place a slider at "1/8" by itself.
+        return value
 
     def parse(
         self, setting: Setting[V], parser: Callable[[V], T], *, resets: Sequence[str] = ()
@@ -50,10 +56,12 @@ class Region:
         """Like `ask`, through a parser. The parser's errors appear at this control."""
         return blame(setting.key, parser, self.ask(setting, resets=resets))
 
-    def control(self, setting: Setting[Any], **look: Any) -> None:
+    def control(self, setting: Setting[Any], **look: Any) -> Block:
         """Show a control without reading it, unless the link hides it."""
+        control = {"name": setting.key, "label": setting.label, **setting.control(), **look}
         if self.link.offers(setting.key, setting.label):
-            self.add({"name": setting.key, "label": setting.label, **setting.control(), **look})
+            self.add(control)
+        return control
 
 
 def blame(key: str, parser: Callable[[V], T], given: V) -> T:

@@ -39,7 +39,7 @@ export function NumberControl({ block }) {
 /** @param {{control: Control, ends: [number, number], text: string, set: (value: string, manner: "slide") => void}} props */
 function Slider({ control, ends, text, set }) {
   const scale = scaleOf(control, ends);
-  const typed = Number(text.replace(",", "."));
+  const typed = Number.isNaN(Number(text)) ? (control.value ?? Number.NaN) : Number(text);
   // Several positions can round to one value, and the thumb must be free to pass through them.
   const position = useRef(Number.NaN);
   if (scale.value(position.current) !== typed && !Number.isNaN(scale.position(typed))) {
