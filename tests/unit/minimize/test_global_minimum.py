@@ -134,3 +134,8 @@ def test_equally_low_minima_are_all_named(formula, ends, places):
     points = sorted(list(at.values()) for at in (found.at, *found.ties))
     assert points == [pytest.approx(place, abs=1e-9) for place in places]
     assert ("and also at" in found.sentence) == (len(places) > 1)
+
+
+@pytest.mark.parametrize("formula", ["-x ln x", "x^3/x", "-x/ln x"])
+def test_a_limit_of_zero_at_a_hole_is_told_as_zero(formula):
+    assert "toward 0 near x = 0," in sl.minimize(formula, bounds={"x": (0, 0.5)}).sentence

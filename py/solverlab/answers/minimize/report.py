@@ -51,10 +51,11 @@ def report(path: Path, ending: Ending, note: str = "") -> Minimum:
         elif terrain.value(roundest) <= value + min(value_error, 4 * terrain.noise(x)):
             x, value = roundest, terrain.value(roundest)
     if kind is Kind.UNREACHED:
-        limit, doubt, distance = _approach(path)
+        way = _way_in(path)
+        limit, doubt, distance = _approach(path, way)
         if doubt < value_error:
             value, value_error, errors = limit, doubt, np.minimum(errors, distance)
-        value_error += 1e-12 * path.fall
+        value_error += 1e-12 * float(np.fmax(path.fall, terrain.value(x + way) - path.value))
     value = terrain.sign * (value + terrain.offset) + 0.0
     names, change = terrain.names, float(path.travel.max())
     texts = (sure_digits(*pair, change) for pair in zip(x.tolist(), errors.tolist(), strict=True))
@@ -72,12 +73,22 @@ def report(path: Path, ending: Ending, note: str = "") -> Minimum:
     return Minimum(at, value, kind, sentence, note, maximum=terrain.sign < 0)
 
 
-def _approach(path: Path) -> tuple[float, float, Array]:
+def _way_in(path: Path) -> Array:
+    """From the end of the path back to its start, or further if a search began it close by."""
+    way: Array = path.points[0] - path.x
+    if not (path.searched and (np.abs(way) < 1e-3 * path.units).all()):
+        return way
+    sides = np.array([path.box.clip(path.x + side * path.units) for side in (1, -1)])
+    values = np.where((sides != path.x).any(axis=1), path.terrain.values(sides.T), np.nan)
+    return way if np.isnan(values).all() else sides[np.nanargmin(values)] - path.x
+
+
+def _approach(path: Path, way: Array) -> tuple[float, float, Array]:
     """The limit at the end of the path, its error, and how far back on the way it was read.
 
     Right beside a hole, rounding can swamp the value.
     """
-    terrain, way = path.terrain, path.points[0] - path.x
+    terrain = path.terrain
     points = [path.x + way * 10.0**-power for power in range(1, 13)]
     readings = [
         (value, abs(value - terrain.value(before)) + 4 * terrain.noise(point), abs(before - path.x))
