@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # Each level of brackets can hold a sum, a sign, a product, a quotient, a power and a function.
 _MOST_DEPTH = 6 * (MOST_LEVELS + 1)
 _ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceil"}
+_OF_ANGLES = {"sin", "cos", "tan", "sec", "csc", "cot"}
 _DEGREES = {"∛": 3, "³√": 3, "∜": 4, "⁴√": 4}
 
 
@@ -36,8 +37,11 @@ class Builder:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.plain_logs: list[Token] = []
-        self.bare_exponents: dict[int, Token] = {}  # Those with no brackets, by where they end.
-        self.open_ended: set[int] = set()  # The ends of those that may be meant to run on.
+        self.large_angles: dict[Token, str] = {}  # Each as it would be typed in degrees.
+        self.bare_arguments: dict[int, Token] = {}  # Those with no brackets, by where they end.
+        self.bare_exponents: dict[int, Token] = {}
+        # Operands that may be meant to run on, by where they end: their place, and their start.
+        self.open_ended: dict[int, tuple[str, int]] = {}
 
     def sides(self, parsed: "Tree[Any]") -> list[Token]:
         """The one or two sides of a formula, with the equals sign between them."""
@@ -81,40 +85,49 @@ class Builder:
             factors.append(part.tree)
             if before != "TIMES":
                 self.note_reach(parts, index)
+            elif index and part.tree.mask and not parts[index - 2].tree.mask:
+                self.note_argument(parts[index - 2], part)
         return _product(factors)
 
     def note_reach(self, parts: tuple[Token, ...], index: int) -> None:
         """Say so when a factor might have been meant for the divisor or exponent before it."""
         before, last = parts[index - 1], index
-        if "fraction" in self.source.notes and "exponent" in self.source.notes:
-            return
         touches = parts[index].start == before.end and parts[index].kind != "group"
         if index > 1 and parts[index - 2].kind == "OVER":
-            topic, start = "fraction", before.start
+            place, start = "under the fraction bar", before.start
         elif touches and before.end in self.open_ended:
-            topic, start = "exponent", self.bare_exponents[before.end].start
+            place, start = self.open_ended[before.end]
         else:
+            return
+        if place in self.source.notes:
             return
         while last + 1 < len(parts) and parts[last + 1].start == parts[last].end:
             if parts[last + 1].kind in {"TIMES", "OVER"}:
                 break
             last += 1
-        self.note_outside(topic, start, parts[index].start, parts[last].end)
+        self.note_outside(place, start, parts[index].start, parts[last].end)
 
     def note_divisor(self, top: Token, bottom: Token) -> None:
-        """Say so when the divisor of x^1/2 or e^-t/tau was likely meant for the exponent."""
+        """Say so when the divisor of sin x/2, x^1/2 or e^-t/tau was likely meant to go inside."""
+        if not bottom.tree.mask:
+            self.note_argument(top, bottom)
         exponent = self.bare_exponents.get(top.end)
         if not exponent or top.tree.op != "pow" or top.tree.args[1] is not exponent.tree:
             return
         is_decay = exponent.tree.op == "neg" and not top.tree.args[0].mask and exponent.tree.mask
         if is_decay or exponent.tree.ratio in {1, -1}:  # Nobody writes a first power.
-            self.note_outside("exponent", exponent.start, top.end, bottom.end)
+            self.note_outside("in the exponent", exponent.start, top.end, bottom.end)
 
-    def note_outside(self, topic: str, start: int, middle: int, end: int) -> None:
+    def note_argument(self, before: Token, after: Token) -> None:
+        """Say so when an argument with no brackets stops at an unspaced sign, as in sin 2*x."""
+        argument = self.bare_arguments.get(before.end)
+        if argument and after.start == before.end + 1:
+            self.note_outside("inside the function", argument.start, before.end, after.end)
+
+    def note_outside(self, place: str, start: int, middle: int, end: int) -> None:
         """Offer brackets from start to end, which bring in the text from the middle on."""
-        place = "in the exponent" if topic == "exponent" else "under the fraction bar"
         mend = self.source.mend("Move it there", start, end, f"({self.source.text[start:end]})")
-        self.source.note(topic, f"{self.source.quote(middle, end)} is not {place}.", mend)
+        self.source.note(place, f"{self.source.quote(middle, end)} is not {place}.", mend)
 
     def run(self, *factors: Token) -> Node:
         return _product([factor.tree for factor in factors])
@@ -124,7 +137,7 @@ class Builder:
             self.bare_exponents[exponent.end] = exponent
             # In x^2y the 2 is surely the whole exponent; in e^2x it may not be.
             if not base.tree.mask or exponent.tree.mask:
-                self.open_ended.add(exponent.end)
+                self.open_ended[exponent.end] = "in the exponent", exponent.start
         return node("pow", base.tree, exponent.tree)
 
     def group(self, opener: Token, inside: Token, _: Token) -> Node:
@@ -136,6 +149,8 @@ class Builder:
 
     def root(self, sign: Token, *parts: Token) -> Node:
         degree = parts[1].tree if len(parts) > 1 else number(_DEGREES.get(sign.text, 2))
+        if parts[-1].kind == "NUMBER":
+            self.open_ended[parts[-1].end] = "under the root", parts[-1].start
         return FORMS["root"].build(parts[-1].tree, degree)
 
     def call(self, head: Head, opener: Token, *rest: Token) -> Node:
@@ -144,10 +159,27 @@ class Builder:
             if len(args) > 1:
                 raise self.source.error("@ was not expected there.", rest[1].start, rest[1].end)
             args = [call(_ENCLOSING[opener.text], args[0])]
+        if len(args) == 1:
+            self.note_radians(head, rest[0])
+        elif head.function.text == "log" and args[1].mask and not args[0].mask:
+            self.note_base(rest[0], rest[2])
         return self.apply(head, args, rest[-1].end)
 
     def bare(self, head: Head, argument: Token) -> Node:
+        self.note_radians(head, argument)
+        self.bare_arguments.setdefault(argument.end, argument)
         return self.apply(head, [argument.tree], argument.end)
+
+    def note_radians(self, head: Head, angle: Token) -> None:
+        """A plain number of more than a full turn, as in sin 30, is likely in degrees."""
+        if head.function.text in _OF_ANGLES and angle.tree.op == "number" and angle.tree.value > 7:
+            self.large_angles[angle] = f"{self.source.text[angle.start : angle.end]}°"
+
+    def note_base(self, first: Token, second: Token) -> None:
+        """Some calculators put the base first, as in log(2, x)."""
+        one, other = (self.source.text[arg.start : arg.end] for arg in (first, second))
+        mend = self.source.mend_each("Swap them", {first: other, second: one})
+        self.source.note("base", "The second argument of log is its base.", mend)
 
     def apply(self, head: Head, args: list[Node], end: int) -> Node:
         word, base, exponent = head

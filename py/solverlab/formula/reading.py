@@ -1,16 +1,22 @@
 """Reading an expression, a function or an equation."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from solverlab.errors import InputError, Mend
 from solverlab.formula.brackets import paired
 from solverlab.formula.builder import Builder
+from solverlab.formula.naming import match_case, note_names
 from solverlab.formula.parser import parse
 from solverlab.formula.scanner import Scanner
-from solverlab.formula.slips import check_leibniz, check_neighbors, check_times_ten
+from solverlab.formula.slips import (
+    check_instruction,
+    check_leibniz,
+    check_neighbors,
+    check_times_ten,
+)
 from solverlab.formula.source import Note, Source, Token
 from solverlab.formula.spelling import SPELLINGS, plain_signs
 from solverlab.formula.tree import ZERO, Node, name, names
@@ -85,11 +91,20 @@ def parse_equation(text: str, *, declared: Iterable[str] = ()) -> Equation:
     head, known = _head(_checked(text)), tuple(declared)
     is_column = head.name in known and all(argument in known for argument in head.arguments)
     is_phrase = text[: head.end].rstrip(":= ").strip() in known
-    if not head.arguments or is_phrase or not (is_column or head.name in {"f", "g", "y"}):
+    if not head.arguments or is_phrase or not (is_column or _defines(head, text, known)):
         head, is_column = _Head(), False
     sides, notes = _read(text, (*known, *head.arguments), head.end, most_sides=2 - is_column)
     sides = (name(head.name), *sides) if is_column else sides
     return Equation(sides[0], (*sides, ZERO)[1], names(*sides), notes, len(sides))
+
+
+def _defines(head: _Head, text: str, known: tuple[str, ...]) -> bool:
+    """Whether "h(t) =" begins a function of t, and is not h times t."""
+    if head.name in {"f", "g", "y"}:
+        return True
+    sides, _ = _read(text, (*known, *head.arguments), head.end, most_sides=2)
+    used = names(*sides)
+    return head.name not in (*known, *used) and not set(head.arguments).isdisjoint(used)
 
 
 def _checked(text: str) -> str:
@@ -120,13 +135,15 @@ def _read(
     text: str, known: tuple[str, ...], start: int, most_sides: int
 ) -> tuple[tuple[Node, ...], tuple[Note, ...]]:
     source, vocabulary = Source(text), Vocabulary(known)
+    check_instruction(source, vocabulary)
     check_leibniz(source, vocabulary)
     check_times_ten(source, vocabulary)
     tokens = _trimmed(paired(list(Scanner(source, vocabulary, start).tokens()), source), start)
     if not tokens:
         message = "Type a formula after the equals sign." if start else "Type a formula."
         raise InputError(message, span=(start, len(text)))
-    tokens = _mark_degrees(_match_case(tokens, known, source))
+    tokens = _mark_degrees(match_case(tokens, known))
+    note_names(tokens, known, source)
     check_neighbors(tokens, source, vocabulary)
     builder = Builder(source)
     sides = builder.sides(parse(tokens, source))
@@ -138,6 +155,9 @@ def _read(
         message = "@ makes this an equation, but a function is needed here."
         raise source.error(message, equals.start, equals.end, mend)
     _note_logs(builder.plain_logs, source)
+    if builder.large_angles:
+        mend = source.mend_each("Use degrees", builder.large_angles)
+        source.note("angle", "Angles are read in radians.", mend)
     return tuple(side.tree for side in sides[::2]), tuple(source.notes.values())
 
 
@@ -156,40 +176,8 @@ def _mark_degrees(tokens: list[Token]) -> list[Token]:
     ]
 
 
-def _match_case(tokens: list[Token], known: Sequence[str], source: Source) -> list[Token]:
-    """Read "X" or "Time" as the known x or time, unless the formula uses both spellings."""
-    typed = {token.tree.name for token in tokens if token.kind == "NAME"}
-    unused = {word.lower(): word for word in known if word not in typed}
-    # Other single letters differ by case on purpose, as a period T does from the time t.
-    meant = {
-        word: unused[word.lower()]
-        for word in typed.difference(known)
-        if word.lower() in unused and (len(word) > 1 or word in "xyzXYZ")
-    }
-    for capital in "XY":
-        if {capital, capital.lower()} <= typed and capital not in known:
-            places = [token for token in tokens if token.tree.name == capital]
-            mend = Mend(
-                f"Use {capital.lower()} for both", _replaced(source, places, capital.lower())
-            )
-            source.note(capital, f"{capital} and {capital.lower()} are different names.", mend)
-    return [
-        token._replace(text=meant[token.tree.name], tree=name(meant[token.tree.name]))
-        if token.kind == "NAME" and token.tree.name in meant
-        else token
-        for token in tokens
-    ]
-
-
 def _note_logs(logs: list[Token], source: Source) -> None:
     if logs:
-        mend = Mend("Use base 10", _replaced(source, logs, "log10 ").replace("log10 (", "log10("))
+        runs_on = {log: source.text[log.end] not in " (" for log in logs}
+        mend = source.mend_each("Use base 10", {log: "log10" + " " * runs_on[log] for log in logs})
         source.note("log", "log is read as the natural logarithm, ln.", mend)
-
-
-def _replaced(source: Source, tokens: list[Token], replacement: str) -> str:
-    pieces, start = [], 0
-    for token in sorted(tokens, key=lambda token: token.start):
-        pieces += [source.text[start : token.start], replacement]
-        start = token.end
-    return "".join(pieces) + source.text[start:]

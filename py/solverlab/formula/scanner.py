@@ -17,6 +17,7 @@ _MOST_DIGITS = 400
 _SPECIAL = spelling.SUPERSCRIPTS + spelling.SUBSCRIPTS + spelling.FRACTIONS
 _RUN = rf"(?![\d_])(?:_*+[^\W_{_SPECIAL}])++"
 _LOWERED = rf"[{spelling.SUBSCRIPTS}]+"
+_BASE = r"(?:[2-9]|[1-9][0-9]+)(?=\s*\(|\s+[a-zA-Z])"  # As in log3(x) and log5 x, but not log3x.
 _INDEX = (
     rf"_\{{\s*(?:\\[a-z]+\{{(\w+)\}}|\\?(\w+))\s*\}}|({_LOWERED})|\[([0-9]+)\]|_([0-9]+|[a-zA-Z])"
 )
@@ -24,9 +25,10 @@ _INDEX_OPENINGS = {"_", "[", *spelling.SUBSCRIPTS}
 _PATTERNS = {
     "space": r"[\s$~&]+|\\[,;:! ()\[\]\\]|\\(?:q?quad|displaystyle|[bB]igg?[lr]?)(?![a-zA-Z])|#.*"
     r"|\\(?:begin|end)\{(?:equation|align|math)\*?\}",
+    "percent": r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)\\?%(?!\s*[\w(.])",
     "number": r"(?:[0-9]+(?:_[0-9]{3})*(?:\.(?![*/^])[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?",
     "library": r"(?:numpy|np|jnp|math|Math|torch|tf|sympy|sp|scipy|special)\.(?=[a-zA-Z])",
-    "based": rf"\\?(?i:log)(?:_(?![a-zA-Z]{{3}})|{_LOWERED})",
+    "based": rf"\\?(?i:log)(?: ?_(?![a-zA-Z]{{3}})|{_LOWERED}|{_BASE})",
     "run": _RUN,
     "degree": r"°|\^\s*(?:\\circ|\{\\circ\})",
     "raised": rf"(?!(?<![\w)\]}}|]).√)[{spelling.SUPERSCRIPTS}]+",  # Not the 3 of ³√x.
@@ -122,6 +124,10 @@ class Scanner:
         if not float(text) and text.lower().partition("e")[0].strip("0._"):
             raise self.fault("The number @ is too small: the limit is about 5e-324.")
         yield self.token("NUMBER", text, number(Decimal(text) if float(text) else 0))
+
+    def read_percent(self, text: str) -> Iterator[Token]:
+        (token,) = self.read_number(text.rstrip("\\%"))
+        yield token._replace(tree=number(token.tree.exact / 100))
 
     def read_degree(self, _: str) -> Iterator[Token]:
         yield self.token("NUMBER", tree=DEGREE)

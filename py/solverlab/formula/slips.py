@@ -12,6 +12,8 @@ from solverlab.formula.words import Vocabulary
 _OPERATORS = {"PLUS", "MINUS", "TIMES", "OVER", "POWER"}
 _DECIMAL_COMMA = r"(?<![\w.])(\d+)((?:,\d{3})+(?!\d)|(?:,|\{,\})\d+)"
 _TIMES_TEN = r"(?<![\w.])[\d.]+\s*([xX])\s*10\s*(?:(?:\^|\*\*)[\s({]*[-+−]?\d|[⁻⁺]?[⁰¹²³⁴-⁹])"
+_FRACTION = rf"\d+/\d+|[{FRACTIONS}]|\\[dt]?frac(?:\{{\d+\}}\{{\d+\}}|\d\d)"
+_LOST_EXPONENT = r"\d\s*×\s*10([-−–]\d{1,3})(?![\w.])"  # As 10⁻⁵ is copied from a page.
 _SPELLED_SIGNS = {"plus": "+", "minus": "-", "times": "*", "over": "/", "squared": "^2"}
 _SPELLED_SIGNS |= {"cubed": "^3", "deg": "°", "degrees": "°"}
 # Names of functions in other programs and languages, too unlike ours for a guess by spelling.
@@ -22,6 +24,21 @@ _FUNCTION_LIKE = {"gamma", "Gamma", "Γ", "zeta", "Phi", "Φ"}
 _D = r"(?:d|∂|\\partial\s*|\\mathrm\{d\})(?:\^?\{?[2-9²³]\}?)?"
 _BY = r"(?:d|∂|\\partial\s*|\\mathrm\{d\})[xyzt](?:\^\{?\d\}?|[²³])?"
 _LEIBNIZ = rf"(?<!\w){_D}[a-z]?\s*/\s*{_BY}(?!\w)|\\d?frac\s*\{{{_D}[a-z]?\}}\s*\{{{_BY}\}}"
+_INSTRUCTION = (
+    r"(?i)^\s*(?:solve|differentiate|minimize)(?:\s+for\s+\w+[\s,:]+|\s*:\s*|\s+(?=[\w(]))"
+    r"|(?<![\s,])[\s,]+(?:solve\s+)?for\s+[^\W\d]\w*\.?\s*$"
+)
+
+
+def check_instruction(source: Source, vocabulary: Vocabulary) -> None:
+    """Refuse the words of "Solve for x: …", which the grammar would read as factors."""
+    lower = source.text.lower()
+    if not any(word in lower for word in ("solve", "differentiate", "minimize", "for")):
+        return
+    found = re.search(_INSTRUCTION, source.text)
+    if found and not any(found[0].strip() in known for known in vocabulary.known):
+        mend = Mend("Remove it", re.sub(_INSTRUCTION, "", source.text))
+        raise source.error("@ is not part of a formula.", *found.span(), mend)
 
 
 def check_leibniz(source: Source, vocabulary: Vocabulary) -> None:
@@ -42,6 +59,9 @@ def check_leibniz(source: Source, vocabulary: Vocabulary) -> None:
 
 def check_times_ten(source: Source, vocabulary: Vocabulary) -> None:
     """Refuse 3 x 10^8, where the letter stands for a times sign, unless x10 is a name."""
+    if "×" in source.text and (lost := re.search(_LOST_EXPONENT, source.text)):
+        mend = source.mend("Make it one", *lost.span(1), f"^{lost[1]}")
+        source.note("exponent", f"“{lost[1]}” is not read as an exponent.", mend)
     if "x10" not in "".join(source.text.lower().split()):
         return
     found = re.search(_TIMES_TEN, source.text)
@@ -63,10 +83,13 @@ def check_neighbors(tokens: Sequence[Token], source: Source, vocabulary: Vocabul
             if second.kind in {"NAME", "NUMBER"} and not vocabulary.declares("mod"):
                 message = "@ cannot be used. Write the remainder of a/b as a - b floor(a/b)."
                 raise source.error(message, first.start, first.end)
-        elif first.kind == second.kind == "NUMBER" and first.text and second.text:
+        elif first.kind == "NUMBER" and first.text and second.kind in {"NUMBER", "FRAC"}:
             before = [token.kind for token in tokens[max(index - 3, 0) : index - 1]]
             lifted = before[-1:] in (["POWER"], ["BASE"]) or before == ["POWER", "MINUS"]
-            if not lifted or first.end == second.start:
+            is_number = second.kind == "NUMBER" and second.text
+            if not lifted:
+                _check_mixed_number(first, second, source)
+            if is_number and (not lifted or first.end == second.start):
                 raise _two_numbers(first, second, source)
 
 
@@ -104,12 +127,15 @@ def _anagrams(typed: str) -> list[str]:
     return [known for known in SPELLINGS if sorted(known) == sorted(typed)]
 
 
-def _two_numbers(first: Token, second: Token, source: Source) -> InputError:
-    fraction = re.match(rf"\d+/\d+|[{FRACTIONS}]", source.text[second.start :])
+def _check_mixed_number(first: Token, second: Token, source: Source) -> None:
+    fraction = re.compile(_FRACTION).match(source.text, second.start)
     if fraction and first.text.isdecimal():
-        end = second.start + fraction.end()
-        mend = source.mend("Add them", first.start, end, f"({first.text} + {fraction[0]})")
-        return source.error("@ could be a sum or a product.", first.start, end, mend)
+        span = first.start, fraction.end()
+        mend = source.mend("Add them", *span, f"({first.text} + {fraction[0]})")
+        raise source.error("@ could be a sum or a product.", *span, mend)
+
+
+def _two_numbers(first: Token, second: Token, source: Source) -> InputError:
     if first.end == second.start:
         return source.error("@ is not a number.", first.start, second.end)
     thousands = re.fullmatch(r"\d{3}(\.\d*)?", second.text)

@@ -1,5 +1,6 @@
 """The typed text, with the means to point into it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from solverlab.errors import InputError, Mend
@@ -41,6 +42,13 @@ class Source:
 
     def mend(self, label: str, start: int, end: int, replacement: str) -> Mend:
         return Mend(label, self.text[:start] + replacement + self.text[end:])
+
+    def mend_each(self, label: str, replacements: Mapping[Token, str]) -> Mend:
+        pieces, start = [], 0
+        for token in sorted(replacements, key=lambda token: token.start):
+            pieces += [self.text[start : token.start], replacements[token]]
+            start = token.end
+        return Mend(label, "".join(pieces) + self.text[start:])
 
     def error(self, message: str, start: int, end: int, mend: Mend | None = None) -> InputError:
         """An error in which "@" stands for the faulty text and its place."""

@@ -127,10 +127,12 @@ def _is_term(parts: list[Part]) -> bool:
     if len(parts) == 2 and parts[0].kind == "variable":
         # A letter after a variable is often its subscript: xc, to, Tm, Ea.
         return texts[0] in "xyzt" and texts[1] not in "cfio"
-    if texts[0] in {"pi", "π"}:
+    if texts[0] == "π":
+        return True
+    if texts[0] == "pi":
         texts = texts[1:]
         if len(texts) == 1:
-            return parts[0].text == "π" or texts[0] in "rR"
+            return texts[0] in "rR"
     return texts[: len(letters)] == letters and (len(letters) == 1 or "".join(letters) in "abcd")
 
 

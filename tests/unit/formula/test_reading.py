@@ -226,6 +226,9 @@ def test_equations():
     assert parse_equation("x^2 - 2").sides == parse_equation("f(x) = x^2 - 2").sides == 1
     assert text(parse_equation("ln(y) == x").left) == "ln(y)"
     assert text(parse_equation("a(x) = 2").left) == "a*x"
+    assert text(parse_equation("h(t) = 80 - t^2").left) == "80 - t^2"
+    assert text(parse_equation("h(t) = h - t").left) == "h*t"
+    assert text(parse_equation("h(t) = 1 - t", declared=["h"]).left) == "h*t"
     assert text(parse_equation("v(t) = a t", declared=["v", "t"]).left) == "v"
     with pytest.raises(sl.InputError, match="character 7"):
         parse_equation("x = 1 = 2")
@@ -293,6 +296,10 @@ def test_any_text_gives_a_result_or_an_input_error():
         ("3x10⁻⁸", "3*10⁻⁸"),
         ("1 1/2 x", "(1 + 1/2) x"),
         ("2½", "(2 + ½)"),
+        (r"2\frac{1}{2}x", r"(2 + \frac{1}{2})x"),
+        ("Solve for x: 2x + 3", "2x + 3"),
+        ("solve 2x + 3 for x", "2x + 3"),
+        ("7 % 2", None),
         ("x + 1{,}5", "x + 1.5"),
         ("x//2", None),
         ("6:x", None),
@@ -329,6 +336,19 @@ def test_x10_is_a_name_among_other_numbered_ones():
         ("e^x/x", []),
         ("e^(-t)/tau", []),
         ("log(8, 2)", []),
+        ("log(2, x)", ["log(x, 2)"]),
+        ("x sin pi/6", ["x sin (pi/6)"]),
+        ("sin 2*x", ["sin (2*x)"]),
+        ("sin x/x + ln x / 2 + ln 2 * x", []),
+        ("√2x", ["√(2x)"]),
+        ("√2 x", []),
+        ("x sin 30 + cos(36.9) + sin 2", ["x sin 30° + cos(36.9°) + sin 2"]),
+        ("x3 - 2x2 + x", ["x^3 - 2x^2 + x"]),
+        ("x1 + x2", []),
+        ("mgh + mv^2", ["m g h + m v^2"]),
+        ("2*RC + mv", []),
+        ("Km + pH + age + mu + `mv`", []),
+        ("1.8 × 10−5 + x", ["1.8 × 10^−5 + x"]),
     ],
 )
 def test_a_second_likely_reading_gets_a_note(typed, mends):
@@ -343,6 +363,9 @@ def test_a_second_likely_reading_gets_a_note(typed, mends):
         (r"\sin 30^\circ + \cos(x^{\circ})", "sin 30° + cos(x°)"),
         (r"\begin{equation} x^2 \end{equation}", "x^2"),
         ("2ᴇ-3x", "0.002x"),
+        ("(1 + 4.5%)^x", "(1 + 0.045)^x"),
+        (r"log3(x) + log5 x + \log _2 x + log3x", "log(x, 3) + log(x, 5) + log(x, 2) + ln(3x)"),
+        ("2πrh", "2 pi r h"),
         ("2 + ³√x + x³√x", "2 + cbrt(x) + x^3 sqrt(x)"),
         ("f = @(x) x.^2;", "x^2"),
         ("def f(x, y): return x**2 + y", "x^2 + y"),
