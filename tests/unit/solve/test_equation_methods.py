@@ -68,6 +68,9 @@ FAILURES = [
     ("brute-force", "2m = -5", {}, "diverged", "behind the start"),
     ("brute-force", "2m = 5000", {}, "out-of-steps", "10000 steps"),
     ("brute-force", "m^2 = 2", {}, "diverged", "Walked past"),
+    ("brute-force", "sin m = 0.5", {}, "diverged", "past the root at 0.523599"),
+    ("brute-force", "(m + 1)(m - 200) = 0", {}, "out-of-steps", "200 is 800 steps"),
+    ("jump-back", "2m = 5", {"steps": 10}, "out-of-steps", "next step would leave it"),
     ("jump-back", "2m = 5", {}, "cycling", "between 2.5 and 2.75"),
     ("jump-back", "2m = 5", {"step": 0.33}, "cycling", "mean, 2.475"),
     ("jump-back", "-2m = 5", {}, "diverged", "the error falls"),
@@ -88,6 +91,13 @@ FAILURES = [
     ("newton", "3 + 1/x = 0", {"start": 0.1}, "diverged", "The root is −0.333333"),
     ("newton", "ln x = 0", {"start": 3}, "undefined", "has no value"),
     ("newton", "x e^-x = 0", {"start": 2}, "diverged", "Ran away"),
+    ("newton", "|x| = 3", {}, "undefined", "no slope at x = 0"),
+    ("newton", "sqrt x = 2", {}, "undefined", "no slope at x = 0"),
+    ("newton", "e^x = 1000", {}, "diverged", "the error overflows"),
+    ("newton", "tan x = x", {"start": 4}, "diverged", "There is a root at 4.49341"),
+    ("secant", "x^2 = 2", {"spacing": 0}, "undefined", "a line needs two"),
+    ("secant", "1/x = 3", {"start": -0.5}, "undefined", "the second point, x = 0"),
+    ("bisection", "e^x = 5", {"between": (0, 2000)}, "undefined", "overflows at x = 1000"),
     ("bisection", "x^2 = 2", {"between": (-3, 3)}, "stalled", "same sign"),
     ("bisection", "tan x = 0", {"between": (1, 2)}, "stalled", "pole at x = 1.5708"),
     ("differential-evolution", "2m = 5", {**EVOLVE, "slip": True}, "stalled", "F·a + (b − c)"),
@@ -114,6 +124,7 @@ def test_a_failure_is_named_and_its_remedy_works(method, equation, settings, out
         ("x/(x^2 - 6) = 0", (2.3, 2.7), "pole at x = 2.44949"),
         ("1/x = 0", (-1, 1), "pole at x = 0"),
         ("floor(x) = 0.5", (0, 3), "jump at x = 1"),
+        ("(x^2 - 1)/(x - 1) = 2", (0, 3), "hole at x = 1"),
     ],
 )
 def test_a_sign_change_with_no_root_is_not_convergence(method, equation, between, words):
@@ -193,6 +204,29 @@ def test_outcomes_follow_a_change_of_units_and_origin(method, shape, start, sett
 )
 def test_the_automatic_bracket_finds_a_sign_change_that_doubling_misses(equation):
     assert sl.run("bisection", equation, start=3).outcome == "converged"
+
+
+def test_the_automatic_bracket_lies_in_the_domain_when_the_start_does_not():
+    assert sl.run("bisection", "ln x = 0.5").outcome == "converged"
+
+
+@pytest.mark.parametrize("method", ["bisection", "jump-back"])
+def test_no_remedy_rests_on_landing_on_a_touching_root(method):
+    assert sl.run(method, "x^2 = 0", start=1).verdict.remedy is None
+
+
+def test_a_remedy_is_for_the_root_that_the_run_hovers_around():
+    assert "rate" in sl.run("proportional", "x^2 = 17", start=-1).verdict.remedy.label
+
+
+def test_a_run_that_leaves_the_interval_is_judged_by_the_roots_out_there():
+    run = sl.run("jump-back", "x^3 = x + 1", start=10, between=(5, 60))
+    assert "Their mean, 1.375, is off by 0.0503" in run.verdict.sentence
+    assert sl.run("brute-force", "cbrt(x - 1) = 0", between=(-5, 0)).outcome == "converged"
+
+
+def test_steps_that_never_pass_the_root_are_not_said_to_overshoot():
+    assert "overshoots" not in sl.run("proportional", "e^x = 100", -1e5).verdict.sentence
 
 
 def test_a_verdict_far_from_zero_tells_its_numbers_apart():

@@ -49,6 +49,9 @@ PROVEN = {
     "e^x = 1 + 1e-9": [float(mp.log1p(mp.mpf("1e-9")))],
     "e^x - 1 = 1e-100": [1e-100],
     "x + 1e9 = 1e9 + 0.1": [0.1],
+    "x = 10cos(90°)": [0],
+    "cos(x + pi/2) = x": [0],
+    "x = sin(pi) + e^-200": [float(mp.exp(-200))],
     # Multiple and clustered.
     "x^3 - x^2 = 0": [0, 1],
     "x^2 - 0.2x + 0.01 = 0": [0.1],

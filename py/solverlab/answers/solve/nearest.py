@@ -12,6 +12,7 @@ from solverlab.answers.solve.search import Bracket, Curve
 from solverlab.formula.numeric import scalar_function
 
 _FEW, _BATCH = 4, 200
+_LEAST_LEFT = 1e-20  # A step that leaves less of its start than this leaves mostly rounding noise.
 
 
 def nearest_floats(curve: Curve, brackets: list[Bracket]) -> Iterator[float]:
@@ -22,7 +23,9 @@ def nearest_floats(curve: Curve, brackets: list[Bracket]) -> Iterator[float]:
         estimates = [_estimate(rough, bracket.around) for bracket in batch]
         narrow = _narrowed(curve, batch, estimates) if len(batch) > _FEW else batch
         for x, tight, wide in zip(estimates, narrow, batch, strict=True):
-            root = _settle(f, x, *tight)
+            # A root at 0 has no last digit: rounding noise would pass for it, as in x = sin(pi).
+            at_zero = wide.around.low <= 0 <= wide.around.high and f.at(Decimal(0)).sign == 0
+            root = 0.0 if at_zero else _settle(f, x, *tight)
             if root is None:
                 crossing = f.crossing(wide.around)
                 root = x if crossing is None else float(crossing)
@@ -54,7 +57,8 @@ def _settle(f: Precise, estimate: float, bracket: Stretch, slope: Stretch) -> fl
         height = f.at(x, snap=False).number
         for _ in range(8):
             root = float(x - height / low)
-            if root == float(x - height / high) and bracket.low <= root <= bracket.high:
+            agreed = root == float(x - height / high) and bracket.low <= root <= bracket.high
+            if agreed and abs(root) >= _LEAST_LEFT * abs(float(x)):
                 return root
             step = height / tilt
             if not (step and bracket.low < float(x - step) < bracket.high):

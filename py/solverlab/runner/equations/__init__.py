@@ -87,7 +87,9 @@ class EquationJudge:
 
     def case(self, trace: Trace) -> Case:
         guesses = trace.points[:, 0]
-        root, loop = self.problem.nearest_root(float(guesses[-1])), cycle(guesses)
+        if (loop := cycle(guesses)) and self.name == "jump-back":  # It dithers around any root.
+            self.problem.search(min(loop), max(loop))
+        root = self.problem.nearest_root(float(guesses[-1]))
         if root is not None and loop and np.ptp(loop) <= _CONVERGED * self.scale(root, guesses):
             loop = []
         return Case(self.problem, self.name, self.settings, trace, root, loop)
@@ -113,6 +115,8 @@ class EquationJudge:
         if np.isnan(case.trace.values[-1]):
             return False
         off, scale = abs(case.end - root), self.scale(root, case.guesses)
+        if self.name == "jump-back" and self.settings["step"] > _CONVERGED * scale:
+            return False
         # Far from zero, every point is relatively close to a root of sin x. So there must be gain.
         sizes = np.abs(case.trace.values)
         gained = (
@@ -169,7 +173,8 @@ class EquationJudge:
         if self.name == "jump-back":  # It never converges: dithering around a root is its best.
             loop, root = cycle(run.points[:, 0]), problem.known_root(float(run.points[-1, 0]))
             return root is not None and len(loop) == 2 and abs(root - np.mean(loop)) <= np.ptp(loop)
-        return run.outcome is Outcome.CONVERGED
+        starts_on_root = "start" in changes and not run.trace.moves
+        return run.outcome is Outcome.CONVERGED and not starts_on_root
 
 
 def attempt(method: Method, problem: EquationProblem, given: Mapping[str, object]) -> Work[Run]:

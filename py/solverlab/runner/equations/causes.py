@@ -51,17 +51,34 @@ class Case(NamedTuple):
 
     def aside(self) -> str:
         """Where the answer really is."""
-        if self.root is not None:
-            which = "The" if len(self.problem.solution.roots) == 1 else "The nearest"
-            return f"{which} root is {self.show(self.root)}."
-        solution = self.problem.solution
-        return solution.sentence if solution.proven else "No root is known."
+        solution, first = self.problem.solution, self.problem.known_root(self.start)
+        if self.root is None or first is None:
+            return solution.sentence if solution.proven else "No root is known."
+        inside = solution.between.low <= self.end <= solution.between.high
+        if solution.roots == [self.root] and (inside or self.problem.between is None):
+            return f"The root is {self.show(self.root)}."
+        if self.root in solution.roots and not inside:  # Others may lie nearer.
+            return f"There is a root at {self.show(first)}."
+        return f"The nearest root is {self.show(self.root)}."
+
+    def goal(self) -> float | None:
+        """The root that the run hovers around, or walks toward, or else that nearest its start."""
+        later = self.guesses[self.trace.moves // 2 :]
+        if self.method == "brute-force":
+            step, roots = self.settings["step"], self.problem.solution.roots
+            if ahead := [root for root in roots if (root - self.start) * step > 0]:
+                return min(ahead, key=lambda root: abs(root - self.start))
+        elif self.root is not None and later.min() <= self.root <= later.max():
+            if not _ran_away(self):
+                return self.root
+        return self.problem.known_root(self.start)
 
 
 def explain_failure(case: Case) -> Verdict:
     """The verdict on a run that did not converge."""
     if not math.isfinite(case.trace.values[0]) and "bracket" not in case.trace.records[0].parts:
-        return Verdict(Outcome.UNDEFINED, f"The error has no value at {case.at(case.start)}.")
+        fault = "has no value" if math.isnan(case.trace.values[0]) else "overflows"
+        return Verdict(Outcome.UNDEFINED, f"The error {fault} at {case.at(case.start)}.")
     particular = _PARTICULAR.get(case.method)
     return _wrong_way(case) or (particular and particular(case)) or _general(case)
 
@@ -72,7 +89,8 @@ def _general(case: Case, cause: str = "") -> Verdict:
     if case.loop:
         return Verdict(Outcome.CYCLING, f"Cycles {_describe_loop(case.loop)}. {aside}")
     if _ran_away(case):
-        return Verdict(Outcome.DIVERGED, f"Ran away, to {where} in {steps}. {aside}")
+        there = ", where the error overflows" * math.isinf(trace.values[-1])
+        return Verdict(Outcome.DIVERGED, f"Ran away, to {where} in {steps}{there}. {aside}")
     if trace.ending is Ending.NO_VALUE:
         sentence = f"Step {trace.moves} landed on {where}, where the error has no value."
         return Verdict(Outcome.UNDEFINED, f"{sentence} {aside}")
@@ -111,7 +129,7 @@ def _ran_away(case: Case) -> bool:
     distance, at_first = abs(case.end - home), abs(case.start - home)
     if math.isinf(case.trace.values[-1]) or distance > 1e9 * max(at_first, abs(home), 1.0):
         return True
-    if not is_fleeing(case.guesses, home):
+    if case.trace.ending is Ending.RETURNED or not is_fleeing(case.guesses, home):
         return False
     return distance > 3 * max(at_first, 4 * abs(float(case.guesses[1]) - case.start))
 
@@ -138,12 +156,13 @@ def _brute_force(case: Case) -> Verdict | None:
     errors, step = case.trace.values, case.settings["step"]
     closest = int(np.nanargmin(np.abs(errors)))
     near = float(case.guesses[closest])
-    root = case.problem.nearest_root(near)
-    if root is None or case.trace.ending is not Ending.BUDGET or not case.trace.moves:
+    missed, root = case.problem.nearest_root(near), case.goal()
+    if missed is None or root is None or case.trace.ending is not Ending.BUDGET:
         return None
-    if not step:
-        return Verdict(Outcome.STALLED, "A step of 0 goes nowhere.")
-    if abs(near - root) <= 1e-9 * abs(step):
+    if case.end == case.start:
+        sentence = f"A step of {short(step)} goes nowhere from {case.at(case.start)}."
+        return Verdict(Outcome.STALLED, sentence) if case.trace.moves else None
+    if abs(near - missed) <= 1e-9 * abs(step):
         prediction = short(float(case.problem.predictions(np.array(near))), None)
         return Verdict(
             Outcome.DIVERGED,
@@ -164,6 +183,9 @@ def _brute_force(case: Case) -> Verdict | None:
 
 
 def _jump_back(case: Case) -> Verdict | None:
+    if case.end == case.root and not case.loop:
+        sentence = f"Ended on the root at {case.show(case.end)}, but its next step would leave it."
+        return Verdict(Outcome.OUT_OF_STEPS, sentence)
     if len(case.loop) != 2:
         return None
     low, high = sorted(case.loop)
@@ -198,9 +220,10 @@ def _proportional(case: Case) -> Verdict | None:
     rising = [root for root in case.problem.solution.roots if case.problem.slope_at(root) > 0]
     if not rising:
         return None
-    root = min(rising, key=lambda root: abs(root - case.start))
+    goal = case.goal()
+    root = min(rising, key=lambda root: (root != goal, abs(root - case.start)))
     gain = case.settings["rate"] * case.problem.slope_at(root)
-    if gain < 2:
+    if gain < 2 or not case.guesses.min() <= root <= case.guesses.max():
         return None
     cause = (
         f"Each step overshoots: rate × slope is {short(gain, 3)} at the root, and must be under 2."
@@ -208,13 +231,40 @@ def _proportional(case: Case) -> Verdict | None:
     return _general(case._replace(root=root), cause)
 
 
-def _along_a_line(case: Case) -> Verdict | None:
-    stuck = case.trace.ending is Ending.NO_STEP and isinstance(case.trace.error, ZeroDivisionError)
-    if not stuck or _ran_away(case):
+def _newton(case: Case) -> Verdict | None:
+    if case.trace.ending is not Ending.NO_STEP or _ran_away(case):
+        return None
+    # At a corner the slope's formula may give 0, but the slope does not fade to 0 beside it.
+    gap = 1e-9 * abs(case.end) or 1e-100
+    here, near, far = (abs(case.problem.slope_at(case.end + n * gap)) for n in (0, 1, 100))
+    if math.isnan(here) or (not here and near > 0.9 * far):
+        sentence = (
+            f"The error has no slope at {case.at(case.end)}, so there is no tangent to follow."
+        )
+        return Verdict(Outcome.UNDEFINED, f"{sentence} {case.aside()}")
+    return _level_line(case, "tangent")
+
+
+def _secant(case: Case) -> Verdict | None:
+    if case.trace.ending is not Ending.NO_STEP or _ran_away(case):
+        return None
+    second = case.start + case.settings["spacing"]
+    if second == case.start:
+        sentence = (
+            f"A spacing of {short(case.settings['spacing'])} gives one point, and a line needs two."
+        )
+    elif math.isnan(case.problem.error_at(second)):
+        sentence = f"The error has no value at the second point, {case.at(second)}."
+    else:
+        return _level_line(case, "secant")
+    return Verdict(Outcome.UNDEFINED, f"{sentence} {case.aside()}")
+
+
+def _level_line(case: Case, line: str) -> Verdict | None:
+    if not isinstance(case.trace.error, ZeroDivisionError):
         return None
     if case.trace.moves and case.guesses[-2] == case.end:
         return Verdict(Outcome.STALLED, f"Stopped moving at {case.at(case.end)}. {case.aside()}")
-    line = "tangent" if case.method == "newton" else "secant"
     return Verdict(
         Outcome.UNDEFINED,
         f"Divides by zero at {case.at(case.end)}: the {line} is level there, so it never meets "
@@ -235,17 +285,25 @@ def _bracketing(case: Case) -> Verdict | None:
     a, b = sorted(case.trace.records[-1].parts["bracket"])
     if case.trace.ending is Ending.NO_VALUE:
         a, b = case.end - 1e-9 * (b - a), case.end + 1e-9 * (b - a)
-    if b - a > 1e-6 * (high - low) or case.problem.is_smooth(a, b):
-        return None
-    if not straddle(error(a), error(b)):
-        return None
-    is_pole = abs(error(b) - error(a)) > 100 * abs(error(high) - error(low))
-    place = case.at(0.0 if a <= 0 <= b else case.end)
-    return Verdict(
-        Outcome.STALLED,
-        f"Closed in on a {'pole' if is_pole else 'jump'} at {place}: the error changes sign there "
-        "without passing through zero.",
-    )
+    place = 0.0 if a <= 0 <= b else case.end
+    gap = max(b - a, 1e-8 * abs(place))
+    beside = error(place - gap), error(place + gap)
+    if b - a <= 1e-6 * (high - low) and straddle(*beside) and not case.problem.is_smooth(a, b):
+        # Closer in, the rise across a pole grows, and that across a hole shrinks.
+        near, far = (
+            abs(beside[1] - beside[0]),
+            abs(error(place + 30 * gap) - error(place - 30 * gap)),
+        )
+        kind = "pole" if near > 1.5 * far else "hole" if 1.5 * near < far else "jump"
+        return Verdict(
+            Outcome.STALLED,
+            f"Closed in on a {kind} at {case.at(place)}: the error changes sign there without "
+            "passing through zero.",
+        )
+    if math.isinf(case.trace.values[-1]):
+        sentence = f"The error overflows at {case.at(case.end)}, inside the bracket."
+        return Verdict(Outcome.UNDEFINED, f"{sentence} {case.aside()}")
+    return None
 
 
 def _evolution(case: Case) -> Verdict | None:
@@ -278,8 +336,8 @@ _PARTICULAR: dict[str, Callable[[Case], Verdict | None]] = {
     "jump-back": _jump_back,
     "split-search": _split_search,
     "proportional": _proportional,
-    "newton": _along_a_line,
-    "secant": _along_a_line,
+    "newton": _newton,
+    "secant": _secant,
     "bisection": _bracketing,
     "chandrupatla": _bracketing,
     "differential-evolution": _evolution,

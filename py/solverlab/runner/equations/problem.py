@@ -16,9 +16,18 @@ from solverlab.formula.numeric import array_function, scalar_function
 from solverlab.formula.tree import neg
 from solverlab.formula.unknown import Posed
 from solverlab.methods.equations.brackets import straddle
+from solverlab.notation import plain
 from solverlab.work import finish
 
 _NEIGHBORHOOD = 0.02
+
+
+def round_intervals(root: float) -> Iterator[tuple[float, float]]:
+    """Round numbers on both sides of the root, ever nearer to it."""
+    for places in range(4):
+        unit = 10.0 ** (math.floor(math.log10(abs(root) or 1)) - places)
+        low, high = (math.ceil(root / unit) - 1) * unit, (math.floor(root / unit) + 1) * unit
+        yield float(plain(low, 9)), float(plain(high, 9))
 
 
 class EquationProblem:
@@ -38,7 +47,7 @@ class EquationProblem:
         self.tree = neg(posed.error) if swap else posed.error
         self.evaluations = 0
         self._roots = list(solution.roots)
-        self._searched: list[tuple[float, float]] = []
+        self._searched: list[tuple[float, float]] = [] if solution.exhausted else [solution.between]
         self._names = (*posed.parameters, posed.unknown)
         self._fixed = tuple(posed.parameters.values())
         self.error_at = partial(scalar_function(self.tree, self._names), *self._fixed)
@@ -80,7 +89,14 @@ class EquationProblem:
         for end in chain(doubling, self._past_roots(start)):
             if straddle(here, self.error_at(end)):
                 return min(start, end), max(start, end)
+        root = self.known_root(start)
+        if root is not None and math.isnan(here):  # The start is outside the domain.
+            for ends in filter(self.changes_sign, round_intervals(root)):
+                return ends
         return start - unit, start + unit
+
+    def changes_sign(self, ends: tuple[float, float]) -> bool:
+        return straddle(*map(self.error_at, ends))
 
     def _past_roots(self, start: float) -> Iterator[float]:
         """Round numbers just past the nearest roots, which doubling may stride over in pairs."""
@@ -99,17 +115,24 @@ class EquationProblem:
 
     def nearest_root(self, m: float) -> float | None:
         """The nearest root, having first looked around m if the solution does not cover it."""
-        low, high = self.solution.between
         root = self.known_root(m)
-        covered = low <= m <= high and not self.solution.exhausted
         reach = min(_NEIGHBORHOOD * max(abs(m), 1), abs(m - root) if root is not None else math.inf)
         # A search costs milliseconds, so it waits for a sign of a root.
-        if not covered and reach > 1e-9 * abs(m) and abs(m) < 1e299:
-            distance = abs(self.error_at(m)) / (abs(self.slope_at(m)) or math.inf)
-            if distance < reach and not any(a < m < b for a, b in self._searched):
+        if not self._covers(m, m) and reach > 1e-9 * abs(m):
+            miss = abs(self.error_at(m))
+            distance = miss and miss / (abs(self.slope_at(m)) or math.inf)
+            if distance < reach:
                 reach = min(reach, max(30 * distance, 1e-7 * abs(m)) or 1e-12)
-                tree, around = self.posed.fixed_error(), (m - reach, m + reach)
-                self._searched.append(around)
-                found = finish(find_roots(tree, self.posed.unknown, around, most_roots=10))
-                self._roots = sorted({*self._roots, *found.roots})
+                self.search(m - reach, m + reach)
         return self.known_root(m)
+
+    def search(self, low: float, high: float) -> None:
+        """Add the roots of a short stretch to those known, unless it was searched before."""
+        if not self._covers(low, high) and max(-low, high) < 1e299:
+            self._searched.append((low, high))
+            tree, unknown = self.posed.fixed_error(), self.posed.unknown
+            found = finish(find_roots(tree, unknown, (low, high), most_roots=10))
+            self._roots = sorted({*self._roots, *found.roots})
+
+    def _covers(self, low: float, high: float) -> bool:
+        return any(a <= low and high <= b for a, b in self._searched)

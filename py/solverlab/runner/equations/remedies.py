@@ -6,16 +6,21 @@ from collections.abc import Iterator
 from solverlab.notation import plain, short
 from solverlab.outcomes import Outcome, Remedy
 from solverlab.runner.equations.causes import ASSUME_RISING, Case
+from solverlab.runner.equations.problem import round_intervals
 
 _MOST_STEPS_TRIED = 5_000
 
 
 def suggestions(case: Case, outcome: Outcome) -> Iterator[Remedy]:
     """Remedies, with changes by link key."""
-    root = case.problem.known_root(case.start)
+    root = case.goal()
     if root is None:
         return
     slope = case.problem.slope_at(root)
+    if case.method == "jump-back" and case.loop and min(case.loop) <= root <= max(case.loop):
+        yield _setting("Try a step of", "step", case.settings["step"] / 5)
+        yield _setting("Try a step of", "step", case.settings["step"] / 2)
+        return
     if case.method in ASSUME_RISING and slope < 0:
         swap = Remedy("Swap the sides", {"swap": "0" if case.problem.swap else "1"})
         yield swap
@@ -42,8 +47,7 @@ def _own_settings(case: Case, root: float, slope: float) -> Iterator[Remedy]:
         case "brute-force":
             yield from _brute_force(distance, slope)
         case "jump-back":
-            step = case.settings["step"] / 5 if case.loop else abs(distance) / 10
-            yield _setting("Try a step of", "step", step)
+            yield _setting("Try a step of", "step", abs(distance) / 10)
         case "split-search":
             first = _setting("Try a first step of", "step", 2 * abs(distance))
             finer = _setting("Stop at", "smallest-step", 1e-4 * (abs(root) or 1))
@@ -76,12 +80,10 @@ def _brute_force(distance: float, slope: float) -> Iterator[Remedy]:
 
 def _places(case: Case, root: float) -> Iterator[Remedy]:
     """Round numbers ever nearer to the root: as an interval, or as a start."""
-    needs_interval = case.method in {"bisection", "chandrupatla", "differential-evolution"}
-    for places in range(4):
-        unit = 10.0 ** (math.floor(math.log10(abs(root) or 1)) - places)
-        low, high = (math.ceil(root / unit) - 1) * unit, (math.floor(root / unit) + 1) * unit
-        if needs_interval:
-            between = f"{plain(low, 9)},{plain(high, 9)}"
-            yield Remedy(f"Look between {short(low)} and {short(high)}", {"between": between})
-        else:
+    is_bracketing = case.method in {"bisection", "chandrupatla"}
+    for low, high in round_intervals(root):
+        if not is_bracketing and case.method != "differential-evolution":
             yield from (_setting("Start at", "start", start, 9) for start in (low, high))
+        elif not is_bracketing or case.problem.changes_sign((low, high)):  # Else only luck helps.
+            between = f"{plain(low)},{plain(high)}"
+            yield Remedy(f"Look between {short(low)} and {short(high)}", {"between": between})
