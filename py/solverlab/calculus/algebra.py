@@ -21,7 +21,8 @@ from solverlab.calculus.terms import (
     scaled,
     terms,
 )
-from solverlab.formula.tree import ONE, PI, ZERO, E, Node, call, node, walk
+from solverlab.formula.spelling import INVERSES
+from solverlab.formula.tree import ONE, PI, TWO, ZERO, E, Node, call, node, sub, walk
 
 _ONE = Fraction(1)
 _ROOTS = {"sqrt": Fraction(1, 2), "cbrt": Fraction(1, 3)}
@@ -98,8 +99,10 @@ class Algebra:
         u, *others = map(self.write, args)
         if (function, u) in _KNOWN_VALUES:
             return Term(Fraction(_KNOWN_VALUES[function, u])).alone()
-        if function == "ln" and u.op == "exp":
-            return self.sums[u.args[0]]
+        if (function, u.op) == ("ln", "exp") or INVERSES.get(function) == u.op:
+            return self.read(u.args[0])
+        if (function, u.op) in {("cos", "asin"), ("sin", "acos")}:
+            return self.read(call("sqrt", sub(ONE, node("pow", u.args[0], TWO))))
         if function == "sigmoid" and (mirrored := self._mirrored_sigmoid(args[0])):
             return mirrored
         if function in {"abs", "sign"}:
@@ -153,6 +156,10 @@ class Algebra:
 
     def power(self, base: Sum, exponent: Sum) -> Sum:
         ratio = constant(exponent)
+        if ratio is None and len(exponent) == 1 and base == self.atom(E):
+            times, monomial = terms(exponent)[0]
+            if (part := self.write({monomial: _ONE})).op == "ln":  # e^(3 ln u) is u³.
+                return self.power(self.read(part.args[0]), {UNIT: times})
         if ratio is None:
             return self.atom(self._raise(self.base(base), exponent))
         if ratio.denominator == 1:

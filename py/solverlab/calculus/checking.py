@@ -5,11 +5,13 @@ Both are bounded with interval arithmetic, so rounding is never taken for a diff
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from solverlab.calculus.places import edges
 from solverlab.floats import Array, Mask
 from solverlab.formula.interval import interval_function
 from solverlab.formula.numeric import scalar_function
@@ -33,13 +35,16 @@ class Comparison(NamedTuple):
 def compare(expected: Node, given: Node, domain: Node) -> Comparison:
     """Compare them wherever both `expected` and `domain` are defined."""
     letters = names(expected, given, domain) or ("x",)
-    points = _points(len(letters), [expected, given, domain])
-    differ, agree = _judge([expected, given, domain], letters, points)
+    judged = [expected, given, domain]
+    points = _points(len(letters), judged)
+    differ, agree = _judge(judged, letters, points)
     if not differ.any():
         return Comparison(True if np.count_nonzero(agree) >= _ENOUGH_POINTS else None, {})
     # The verdict rests on irregular points. One that is easy to check by hand is better to show.
     easy = np.hstack([_friendly(len(letters)), *(_rounded(points[:, differ], n) for n in (2, 4))])
-    shows = _judge([expected, given, domain], letters, easy)[0]
+    shows = _judge(judged, letters, easy)[0]
+    for edge in interval_function(edges(domain), letters)(*([row, row] for row in easy)):
+        shows &= edge.excludes_zero()  # On a corner or a jump there is no derivative to quote.
     candidates = np.hstack([easy[:, shows], points[:, differ]]).T.tolist()[:400]
     both = scalar_function([expected, given], letters)
     point = next((p for p in candidates if math.isfinite(sum(both(*p)))), candidates[0])
@@ -61,19 +66,19 @@ def _points(letters: int, trees: Sequence[Node]) -> Array:
     """Irregular points, one a column: at many scales, and near the numbers in the formulas."""
     rng = random.Random(0)
     fixed = [part for part in walk(*trees) if not part.mask]
-    sizes = [abs(value) for value in scalar_function(fixed, ())() if 1e-12 < abs(value) < 1e12]
+    sizes = [abs(value) for value in scalar_function(fixed, ())() if 1e-50 < abs(value) < 1e50]
     sizes = list(dict.fromkeys([1.0, *sizes]))
     sizes += [a / b for a in sizes[:8] for b in sizes[:8] if a != b]
 
-    def near_a_number() -> float:
+    def near_a_number(closest: float) -> float:
         size = rng.choice(sizes)
-        return size + rng.uniform(-1, 1) * rng.choice([1, size]) * 10 ** rng.uniform(-3, 0)
+        return size + rng.uniform(-1, 1) * rng.choice([1, size]) * 10 ** rng.uniform(closest, 0)
 
-    kinds = [
+    kinds: list[Callable[[], float]] = [
         lambda: rng.uniform(0, 1),
         lambda: rng.uniform(0, 12),
         lambda: 10 ** rng.uniform(-6, 8),
-        *[near_a_number] * 3,
+        *(partial(near_a_number, closest) for closest in (-3, -3, -3, -9, -9)),
     ]
     count = _POINTS_A_KIND if letters < 8 else _POINTS_A_KIND // 4
     rows = [[draw() for draw in kinds for _ in range(count)] for _ in range(letters)]

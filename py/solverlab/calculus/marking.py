@@ -1,10 +1,11 @@
 """Marking a reader's own derivative."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from solverlab.calculus.checking import Comparison, compare
-from solverlab.formula import parse_expression
+from solverlab.formula import Note, parse_expression
 from solverlab.formula.tree import Node, names, neg
 from solverlab.notation import listing, point, short
 
@@ -26,7 +27,8 @@ def check(answer: str, slope: Node, function: Node, variable: str) -> Check:
     # Whatever comes before an equals sign, such as "dy/dx", is a label. Spaces keep the offsets.
     start = answer.rfind("=") + 1
     letters = (*names(function), variable)
-    given = parse_expression(" " * start + answer[start:], declared=letters).tree
+    expression = parse_expression(" " * start + answer[start:], declared=letters)
+    given = expression.tree
     found = compare(slope, given, function)
     if found.same:
         return Check(True, "Correct: your answer equals the derivative.", {}, given)
@@ -38,7 +40,19 @@ def check(answer: str, slope: Node, function: Node, variable: str) -> Check:
         sentence += f" The function has no {listing(strangers[:4], 'or')}."
     elif compare(slope, neg(given), function).same:
         sentence += " Only the sign is wrong."
+    else:
+        sentence += _misreading(expression.notes, letters, slope, function)
     return Check(False, sentence, found.at, given)
+
+
+def _misreading(notes: Sequence[Note], letters: Sequence[str], slope: Node, function: Node) -> str:
+    """A hint, if the answer is right in its other reading, as 1/2√x may be."""
+    for note in notes:
+        if note.mend:
+            meant = parse_expression(note.mend.text, declared=letters).tree
+            if compare(slope, meant, function).same:
+                return f" {note.text} Did you mean {note.mend.text.strip()}?"
+    return ""
 
 
 def _difference(found: Comparison) -> str:

@@ -30,8 +30,8 @@ class Kind(StrEnum):
 class Place(NamedTuple):
     """What a function does at `x`. `order` is that of the first derivative that fails there.
 
-    At a corner, `left` and `right` are that derivative's one-sided values. Where the function is
-    smooth, both are the derivative that was asked for.
+    At a corner, `left` and `right` are that derivative's one-sided values; at a vertical tangent or
+    a cusp, its infinite limits. Where the function is smooth, both are the derivative that was asked for.
     """
 
     x: float
@@ -50,6 +50,10 @@ class Place(NamedTuple):
                 return f"the domain of {head} ends"
             case Kind.JUMP:
                 return f"{head} jumps"
+            case Kind.VERTICAL if self.left == -self.right:
+                return f"{failing} has a cusp"
+            case Kind.VERTICAL if self.left != self.right:
+                return f"{failing} has a vertical tangent on one side"
             case Kind.VERTICAL:
                 return f"{failing} has a vertical tangent"
         slopes = f"slope {short(self.left, 4)} on the left and {short(self.right, 4)} on the right"
@@ -126,8 +130,9 @@ def _sides(expansion: Expansion, tree: Node, x: float) -> tuple[Series | None, S
 def _compare(x: float, left: Series, right: Series, order: int) -> Place:
     slopes = (math.nan, math.nan)
     for k in range(1, order + 1):
-        if any(k - 1 < power < k for power in (*left.terms, *right.terms)):
-            return Place(x, Kind.VERTICAL, k)
+        steep = _steepness(left, k) * (-1) ** k, _steepness(right, k)
+        if not all(map(math.isnan, steep)):
+            return Place(x, Kind.VERTICAL, k, *steep)
         if min(left.horizon, right.horizon) <= k:
             return Place(x, Kind.UNDECIDED, k)
         scale = math.factorial(k)
@@ -135,6 +140,11 @@ def _compare(x: float, left: Series, right: Series, order: int) -> Place:
         if not _agree(*slopes):
             return Place(x, Kind.CORNER, k, *slopes)
     return Place(x, Kind.SMOOTH, order, *slopes)
+
+
+def _steepness(side: Series, k: int) -> float:
+    """The k-th derivative's limit if a power between k − 1 and k makes it infinite; else nan."""
+    return next((c * math.inf for power, c in side.terms.items() if k - 1 < power < k), math.nan)
 
 
 def _agree(one: float, other: float) -> bool:

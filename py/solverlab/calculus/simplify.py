@@ -64,9 +64,11 @@ class Simplifier(Algebra):
             return collected
         expanded = self.expand(collected)
         forms = [collected] if expanded is None else [collected, self.use_squares(expanded)]
-        # Textbooks leave 2x + 2y as it is.
+        # Textbooks leave 2x + 2y as it is, but do not multiply out (x − 1)²(4x − 1).
         if _is_plain(forms[-1]) and self.length(forms[-1]) <= self.length(collected) + 2:
-            return forms[-1]
+            squares = ({b for b, k in monomial if b.args and k >= 2} for monomial in collected)
+            shared = set.intersection(*squares)
+            return self.unwrap(self.factor(collected)) if shared else forms[-1]
         forms += [self.unwrap(self.factor(form)) for form in forms]
         return min(forms, key=self.length)
 

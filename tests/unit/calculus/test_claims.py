@@ -106,13 +106,37 @@ def test_right_answers_are_accepted(function, answer):
         ("x", "1 + exp(-(x - 700)^2)"),
         ("x", "1 + sin(pi x)"),
         ("x^2 y", "2x"),
+        ("|x - 1|", "1"),
+        ("floor(x)", "1"),
+        ("|x - 1e14|", "-1"),
+        ("x", "1 + relu(1e-6 - |x - 7.3|)"),
     ],
 )
 def test_wrong_answers_get_a_point_that_shows_it(function, answer):
     result = sl.differentiate(function)
     check = result.check(answer)
     assert check.correct is False
+    assert math.isfinite(result.at(**check.at))
     assert sl.evaluate(answer, **check.at) != result.at(**check.at)
+
+
+def test_an_answer_that_is_right_in_its_other_reading_gets_a_hint():
+    assert sl.differentiate("sqrt x").check("1/2√x").sentence.endswith("Did you mean 1/(2√x)?")
+    assert "mean" not in sl.differentiate("sqrt x").check("1/3√x").sentence
+
+
+@pytest.mark.parametrize(
+    ("function", "order", "words"),
+    [
+        ("x^(2/3)", 1, "f has a cusp."),
+        ("x^(1/3)", 1, "f has a vertical tangent."),
+        ("x^(4/3)", 2, "f′ has a vertical tangent."),
+        ("x^(5/3)", 2, "f′ has a cusp."),
+        ("sqrt(relu(x))", 1, "a vertical tangent on one side."),
+    ],
+)
+def test_a_cusp_is_told_from_a_vertical_tangent(function, order, words):
+    assert words in sl.differentiate(function, order=order).smoothness().sentence()
 
 
 def test_nothing_is_marked_where_nothing_can_be_compared():

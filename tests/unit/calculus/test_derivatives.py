@@ -39,6 +39,10 @@ from solverlab.formula.tree import size
         "x/(1 + x^2)": "(1 - x^2)/(x^2 + 1)^2",
         "ln(x + sqrt(x^2 + 1))": "1/sqrt(x^2 + 1)",
         "sigmoid(x)": "sigmoid(x)*(1 - sigmoid(x))",
+        "x(x - 1)^3": "(x - 1)^2*(4*x - 1)",
+        "e^(3 ln x)": "3*x^2",
+        "cos(asin x)": "-x/sqrt(1 - x^2)",
+        "sin(asin x)": "1",
         "9^9^9^9 x": "9^(9^(9^9))",
     }.items(),
 )

@@ -8,6 +8,7 @@ from solverlab.work import Work
 
 _REACHES = (1e1, 1e2, 1e3, 1e4, 1e6, 1e9, 1e15, 1e30, 1e100, 1e300)
 _WIDENING_WORK = 500_000
+_MOST_DOUBTS = 200  # A periodic doubt, as in tan x = sec x, only recurs farther out.
 _GLANCE = 1e15
 
 
@@ -39,7 +40,7 @@ def roots_anywhere(tree: Node, unknown: str, budget: Budget) -> Work[tuple[Findi
         if best is None or _doubt(found) <= 2 * _doubt(best[0]):
             best = found, between
         budget.work = min(budget.work, _WIDENING_WORK)
-        if budget.spent:
+        if budget.spent or len(found.undecided) > _MOST_DOUBTS:
             break
     return best or (found, far)
 
