@@ -152,12 +152,22 @@ def test_what_floats_cannot_decide_is_right_but_not_proven(equation, between, ro
 
 @pytest.mark.parametrize(
     ("equation", "stretch"),
-    [("sin^2 x + cos^2 x = 1", (-10, 10)), ("x = x", (-10, 10)), ("floor(x) = 50", (50, 51))],
+    [
+        ("sin^2 x + cos^2 x = 1", (-10, 10)),
+        ("x = x", (-10, 10)),
+        ("floor(x) = 50", (50, 51)),
+        ("(|x| + x) sqrt(x + 3) = 0", (-3, 0)),
+    ],
 )
 def test_an_identity_is_a_stretch_and_not_a_list(equation, stretch):
     solution = sl.solve(equation)
     assert (solution.roots, solution.proven) == ([], False)
     assert solution.equal == [pytest.approx(stretch)]
+
+
+def test_the_headline_gives_a_stretch_beside_a_root():
+    headline = sl.solve("relu(x) (x - 3) = 0").headline
+    assert headline == "The sides agree for x between −10 and 0, and perhaps beyond. Also x = 3."
 
 
 def test_endless_roots_stop_at_the_budget_and_leave_a_stretch_open():

@@ -118,3 +118,9 @@ def test_the_step_axis_ends_soon_after_every_run_has_left_the_figure():
     viewer = Viewer("solve", params).show()
     (_, last, _), _ = viewer.pictures["guesses"]["origin"]["window"]
     assert last < 12 < viewer.view["player"]["last"]
+
+
+def test_a_high_power_does_not_flatten_the_rest_of_the_curve():
+    viewer = Viewer("solve", {"f": "200000 = 1200(1 - (1 + r)^-360)/r", "method": "newton"}).show()
+    _, (bottom, top, _) = viewer.pictures["plot"]["origin"]["window"]
+    assert -1e6 < bottom < -2e5 < top < 1e6

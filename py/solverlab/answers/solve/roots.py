@@ -28,11 +28,20 @@ def roots_between(
         zeros.roots = [root for root in zeros.roots if between.low <= root.value <= between.high]
         if factor is not tree:
             yield from _keep_defined(zeros, tree, factor, unknown)
+            # Where a factor is zero all along, only the whole formula shows where its domain ends.
+            for stretch in [s for s in zeros.flat if _leaves_domain(tree, unknown, s)]:
+                zeros.flat.remove(stretch)
+                zeros.include((yield from _zeros(tree, unknown, stretch, budget, all_or_nothing)))
         found.include(zeros)
     flat = _clipped(found.flat, between)
-    distinct = {root.value: root for root in found.roots}
+    distinct = {r.value: r for r in found.roots if between.low <= r.value <= between.high}
     roots = [distinct[x] for x in sorted(distinct) if not any(a <= x <= b for a, b in flat)]
     return Findings(roots, flat, _clipped(found.undecided, between), found.exhausted)
+
+
+def _leaves_domain(tree: Node, unknown: str, stretch: Stretch) -> bool:
+    cuts = np.linspace(*stretch, 65)
+    return bool(interval_function(tree, [unknown])((cuts[:-1], cuts[1:])).empty.any())
 
 
 def _clipped(stretches: list[Stretch], between: Stretch) -> list[Stretch]:

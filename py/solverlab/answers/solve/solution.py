@@ -38,10 +38,18 @@ class Solution:
     @property
     def headline(self) -> str:
         """The answer in a few words."""
+        if not self.equal:
+            return self._roots_in_brief()
+        spans = listing([_span(stretch) for stretch in self.equal[:2]])
+        if len(self.equal) > 2:
+            spans += ", and more"
+        elif self.equal[0].low <= self.between.low or self.equal[-1].high >= self.between.high:
+            spans += ", and perhaps beyond"
+        also = f" Also {self._roots_in_brief().removesuffix('.')}." if self.roots else ""
+        return f"The sides agree for {self.unknown} {spans}.{also}"
+
+    def _roots_in_brief(self) -> str:
         x = self.unknown
-        if self.equal and not self.roots:
-            spans = listing([_span(stretch) for stretch in self.equal[:2]])
-            return f"The sides agree for {x} {spans}{', and more' * (len(self.equal) > 2)}."
         if not self.roots:
             return "No root." if self.proven else "No root found."
         if not self.lists_every_root:

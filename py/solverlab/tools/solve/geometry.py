@@ -57,7 +57,7 @@ def draw_plot(page: Page, sheet: Sheet, scene: Scene) -> None:
         page.frame(sheet, frame, "view")
         start = scene.start, scene.start
     else:
-        window = Window(across, page.memory.recall(heights, scene.problem, across))
+        window = Window(across, page.memory.recall(heights, scene.problem, across, scene.start))
         page.frame(sheet, Frame(window, scene.unknown, "error", title), "view")
         start = scene.start, 0.0
     x, errors = page.memory.recall(sample, scene.problem, sheet.window.x)
