@@ -31,7 +31,8 @@ class Place(NamedTuple):
     """What a function does at `x`. `order` is that of the first derivative that fails there.
 
     At a corner, `left` and `right` are that derivative's one-sided values; at a vertical tangent or
-    a cusp, its infinite limits. Where the function is smooth, both are the derivative that was asked for.
+    a cusp, its infinite limits. Where the function is smooth, both are the derivative that was
+    asked for.
     """
 
     x: float

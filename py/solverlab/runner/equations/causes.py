@@ -63,14 +63,13 @@ class Case(NamedTuple):
 
     def goal(self) -> float | None:
         """The root that the run hovers around, or walks toward, or else that nearest its start."""
-        later = self.guesses[self.trace.moves // 2 :]
+        root, later = self.root, self.guesses[self.trace.moves // 2 :]
         if self.method == "brute-force":
             step, roots = self.settings["step"], self.problem.solution.roots
-            if ahead := [root for root in roots if (root - self.start) * step > 0]:
-                return min(ahead, key=lambda root: abs(root - self.start))
-        elif self.root is not None and later.min() <= self.root <= later.max():
-            if not _ran_away(self):
-                return self.root
+            if ahead := [x for x in roots if (x - self.start) * step > 0]:
+                return min(ahead, key=lambda x: abs(x - self.start))
+        elif root is not None and later.min() <= root <= later.max() and not _ran_away(self):
+            return root
         return self.problem.known_root(self.start)
 
 
