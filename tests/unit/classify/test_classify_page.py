@@ -9,6 +9,12 @@ import pytest
 from scipy.optimize import minimize
 
 from solverlab.errors import InputError
+from solverlab.figures.easel import Easel
+from solverlab.figures.frame import Frame
+from solverlab.figures.regions import field
+from solverlab.figures.sheet import Sheet
+from solverlab.figures.theme import LIGHT
+from solverlab.figures.window import Span, Window
 from solverlab.tools.classify.samples import sample
 from solverlab.tools.classify.training import METHODS
 from solverlab_site.viewer import Viewer
@@ -132,3 +138,19 @@ def test_two_of_several_classes_are_compared():
 def test_measurements_are_not_taken_for_classes():
     with pytest.raises(InputError, match="too many to be classes"):
         shown(data="\n".join(f"{i},{i * i},{i / 7}" for i in range(50)))
+
+
+@pytest.mark.parametrize("weights", [(0.3, 1, -2), (-4, 0.5, 0), (90, 1, 1), (1e9, 3e9, 1e9)])
+@pytest.mark.parametrize("opaque", [True, False])
+def test_a_straight_boundary_is_drawn_as_its_contours_would_be(weights, opaque):
+    def pixels(linear):
+        sheet = Sheet("plane", (300, 200), LIGHT)
+        sheet.set_frame(Frame(Window(Span(-3, 5), Span(-2, 1))))
+        b, w1, w2 = weights
+        regions = field(sheet, lambda x, y: b + w1 * x + w2 * y, linear=linear)
+        regions.shade(0, 1, opaque=opaque)
+        regions.boundary("ink")
+        return np.array(Easel().paint(sheet, 1), dtype=int)
+
+    gaps = np.abs(pixels(linear=True) - pixels(linear=False)).max(axis=-1)
+    assert (gaps > 1).mean() < 0.04  # Only the edges of the bands differ.

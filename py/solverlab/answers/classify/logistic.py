@@ -1,7 +1,7 @@
 """Logistic regression: the loss of a set of weights, and the boundary that they draw."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,7 +39,7 @@ class Scorer(NamedTuple):
     across: Scale
     up: Scale
 
-    def score(self, weights: Vector, x: Any, y: Any) -> Any:
+    def score(self, weights: Iterable[float], x: Any, y: Any) -> Any:
         """The weighted sum of the inputs."""
         u, v = self.across.apply(x), self.up.apply(y)
         return sum(w * term.at(u, v) for w, term in zip(weights, self.terms, strict=True))
@@ -79,6 +79,7 @@ class Logistic:
         self.penalty = penalty
         self._penalties = penalty * (np.arange(len(terms)) > 0)
         self._averaging = self.columns / -len(self.rows)
+        self._ones = np.ones(len(self.rows))
 
     def loss(self, weights: Vector) -> float:
         """The loss of one set of weights."""
@@ -91,7 +92,9 @@ class Logistic:
 
     def gradient(self, weights: Vector) -> Vector:
         """The slope of the loss along each weight."""
-        slopes: Vector = self._averaging.dot(np.reciprocal(1.0 + np.exp(weights @ self.columns)))
+        # A drag calls this hundreds of times a frame, and `@` or a plain 1 would double its cost.
+        doubts = np.reciprocal(self._ones + np.exp(weights.dot(self.columns)))
+        slopes: Vector = self._averaging.dot(doubts)
         return slopes + self._penalties * weights if self.penalty else slopes
 
     def hessian(self, weights: Vector) -> Array:

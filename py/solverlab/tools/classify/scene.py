@@ -12,7 +12,7 @@ from solverlab.answers.classify.separability import Separation
 from solverlab.figures.frame import Frame
 from solverlab.figures.paths import Track, draw_progress, step_span, value_span
 from solverlab.figures.pen import Pen
-from solverlab.figures.regions import Field
+from solverlab.figures.regions import Curves, Stripes, field
 from solverlab.figures.sheet import Sheet
 from solverlab.figures.window import Span, Window
 from solverlab.floats import Array
@@ -89,10 +89,10 @@ def _frame(page: Page, sheet: Sheet, classes: Classes) -> None:
 def _draw_boundaries(sheet: Sheet, training: Training) -> None:
     model, race = training.model, training.race
     for entrant in sorted(race.entrants, key=lambda each: each is not race.focus):
-        field = _field(sheet, model.scorer, training.weights(entrant.run))
+        regions = _field(sheet, model.scorer, training.weights(entrant.run))
         followed = entrant is race.focus
         if followed:
-            field.shade(LOOKS[0][0], LOOKS[1][0], opaque=len(model.rows) <= _MANY)
+            regions.shade(LOOKS[0][0], LOOKS[1][0], opaque=len(model.rows) <= _MANY)
             right = int((model.margins(training.weights(entrant.run)) > 0).sum())
             sheet.description += (
                 f" At step {training.shown(entrant.run):,}, the boundary of"
@@ -100,12 +100,12 @@ def _draw_boundaries(sheet: Sheet, training: Training) -> None:
             )
         alone = len(race.entrants) == 1
         color = "ink" if alone else entrant.method.color
-        field.boundary(color, width=2.2 if followed else 1.6)
+        regions.boundary(color, width=2.2 if followed else 1.6)
         sheet.key("boundary" if alone else entrant.method.label, color)
 
 
-def _field(sheet: Sheet, scorer: Scorer, weights: Array) -> Field:
-    return Field(sheet, partial(scorer.score, weights), linear=scorer.terms == STRAIGHT)
+def _field(sheet: Sheet, scorer: Scorer, weights: Array) -> Stripes | Curves:
+    return field(sheet, partial(scorer.score, weights.tolist()), linear=scorer.terms == STRAIGHT)
 
 
 def _draw_points(pen: Pen, points: Points, margins: Array | None = None) -> None:

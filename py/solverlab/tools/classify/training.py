@@ -66,14 +66,25 @@ def train(
     method: Method, settings: Mapping[str, Any], model: Logistic, relation: Relation
 ) -> Work[Run]:
     """Run a method on the loss."""
-    objective = Objective(
-        model.names, model.loss, model.gradient, model.hessian, batch=model.losses
-    )
-    objective.kinks = False
+    objective = _Loss(model)
     run = yield from descend(method, objective, first_weights(model), settings)
     bottomless = relation is not Relation.OVERLAPPING and not model.penalty
     judge = _Endless(objective, model, relation) if bottomless else _Bowl(objective, run)
     return Run(run.trace, judge, method, run.settings)
+
+
+class _Loss(Objective):
+    """The loss, whose gradient needs none of the guards around a reader's own code."""
+
+    kinks = False
+
+    def __init__(self, model: Logistic) -> None:
+        super().__init__(model.names, model.loss, hessian=model.hessian, batch=model.losses)
+        self._slopes = model.gradient
+
+    def gradient(self, x: Vector) -> Vector:
+        self.evaluations += 1
+        return self._slopes(x)
 
 
 class _Bowl(MinimumJudge):
