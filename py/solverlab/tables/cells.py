@@ -25,6 +25,7 @@ _NUMBER = re.compile(
     (?(open)\))""",
     re.VERBOSE,
 )
+_BARE_POWER = re.compile(r"10[\^⁺⁻⁰¹²³⁴-⁹]")
 _WRITTEN_WITH = {
     mark: re.compile(
         rf"(?:\d*|[1-9]\d{{0,2}}(?:([{group} '])\d{{3}})(?:\1\d{{3}})*"
@@ -104,6 +105,8 @@ def quantity(text: str, mark: str = ".") -> Quantity | None:
     """The number in tidy text. The decimal `mark` decides only what could be either, as 1,234."""
     if text.startswith(("'", '="')):  # How a spreadsheet keeps a number as text.
         text = text.removeprefix("'").removeprefix('="').removesuffix('"')
+    if _BARE_POWER.match(text):
+        text = f"1×{text}"
     found = _NUMBER.fullmatch(text) if len(text) < 400 else None
     if not found:
         return None

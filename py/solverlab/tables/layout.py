@@ -57,6 +57,9 @@ def find_layout(head: Batch, separator: str | None, header: str | None, skipped:
     top, note = _header_lines(lines, start, numeric, header)
     if not top and header is None:
         top = _commented_header(everything, lines[start], width)
+    if len(top) == 1 and separator and _skips_row_numbers(top[0], lines[start:], width, separator):
+        top = [Line(top[0].number, ["", *top[0].cells])]
+        note = _header_note(top[0])
     if top and separator and not _header_fits(top[-1], lines[start], width, separator):
         top, note = [], None
     while not top and start and any(map(is_value, lines[start - 1].at(numeric)[1:])):
@@ -68,8 +71,11 @@ def find_layout(head: Batch, separator: str | None, header: str | None, skipped:
     headers = _join_headers([line.cells for line in top])
     if separator is None:
         width = max(used_width(line.cells) for line in lines[start:])
-    elif separator != " " and separator != ",":
-        width = max(width, min(len(line.cells) for line in lines[start:]))
+    elif separator != " ":
+        # A spreadsheet pads its rows as far as any notes beside the table, though the last row's
+        # padding is gone. Decimal commas also lengthen rows, so with commas the header must agree.
+        padded = min(len(line.cells) for line in lines[start:-1] or lines[start:])
+        width = max(width, min(padded, len(headers)) if separator == "," else padded)
     width = max(width, used_width(headers))
     shape = Shape(width, has_comments, separator)
     return Layout((headers + [""] * width)[:width], shape, last_line, note)
@@ -152,9 +158,20 @@ def _header_lines(
             return lines[last : last + 2], None
         return [lines[last]], None
     if start and len(lines[start - 1].at(numeric)) > max(1, len(numeric) / 2):
-        line = lines[start - 1]
-        return [line], Note(f"Line {line.number} was read as the column names.", _NO_HEADER)
+        return [lines[start - 1]], _header_note(lines[start - 1])
     return ([lines[start]] if header == "yes" else []), None
+
+
+def _header_note(line: Line) -> Note:
+    return Note(f"Line {line.number} was read as the column names.", _NO_HEADER)
+
+
+def _skips_row_numbers(header: Line, rows: list[Line], width: int, separator: str) -> bool:
+    """Whether the first column counts the rows and has no name, as R and pandas print it."""
+    if separator == "," or not 1 < len(header.cells) == width - 1:  # 1,5 may be one number.
+        return False
+    counts = [row.cells[0].strip() for row in rows[:5]]
+    return any(counts == [str(first + n) for n in range(len(counts))] for first in (0, 1))
 
 
 def _is_pair(upper: Line, lower: Line, *, units_only: bool = False) -> bool:

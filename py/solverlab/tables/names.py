@@ -14,6 +14,10 @@ _UNIT = re.compile(rf"(?:1/)?{_FACTOR}(?:[/·*. ]{_FACTOR}){{0,3}}")
 _BRACKETED = re.compile(r"(.*?)( ?)(?:\((.+)\)|\[(.+)\])")
 _DIVIDED = re.compile(r"(.+?)(?: ?/ ?|, | in )(.+)")
 _LONGEST_NAME = 16
+# Unicode does not take these letters apart into a plain one and an accent.
+_SPELLED = str.maketrans("đĐðłŁøØ\N{LATIN SMALL LETTER DOTLESS I}", "dDdlLoOi") | str.maketrans(
+    {"%": " percent ", "ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe"}
+)
 _FILLERS = {"of", "the", "in", "a", "an", "at", "per", "for"}
 
 
@@ -60,12 +64,13 @@ def short_names(labels: Sequence[str], is_text: Sequence[bool]) -> list[str]:
 
 
 def _shorten(label: str) -> str:
-    letters = unicodedata.normalize("NFKD", label.replace("%", " percent ").replace("ß", "ss"))
+    letters = unicodedata.normalize("NFKD", label.translate(_SPELLED))
     words = re.findall(r"[A-Za-z0-9α-ωΑ-Ω]+", re.sub(r"[\u0300-\u036f']", "", letters))
     if len("_".join(words)) > _LONGEST_NAME:
         words = [word for word in words if word.lower() not in _FILLERS] or words
     while len(words) > 1 and len("_".join(words)) > _LONGEST_NAME:
-        words.pop()
+        # A last letter, as in "Linear acceleration x", tells the column from its neighbors.
+        words.pop(-2 if len(words) > 2 and len(words[-1]) == 1 else -1)
     name = "_".join(words)[: 2 * _LONGEST_NAME]
     if name[:1].isdigit():
         return f"c{name}"

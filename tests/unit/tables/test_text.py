@@ -210,6 +210,9 @@ def test_an_open_quote_does_not_swallow_rows(text):
         ("Mass, kg", "Mass", "kg"),
         ("Air temp (°C)", "Air_temp", "°C"),
         ("Concentration of the sample (mM)", "Concentration", "mM"),
+        ("Linear acceleration x (m/s^2)", "Linear_x", "m/s^2"),
+        ("Nhiệt độ (°C)", "Nhiet_do", "°C"),
+        ("Długość", "Dlugosc", ""),
         ("f(x)", "f_x", ""),
         ("ln(T)", "ln_T", ""),
         ("θ (rad)", "θ", "rad"),
@@ -297,3 +300,26 @@ def test_uncertainties_in_a_cell_become_a_last_column():
     table = sl.read_table("L (cm);t\n2,3 ± 0,1;1\n3,5+/-0,25;2\n4 ± 1;3\n")
     assert [column.title for column in table.columns] == ["L (cm)", "t", "ΔL (cm)"]
     assert (table["L"].tolist(), table["ΔL"].tolist()) == ([2.3, 3.5, 4], [0.1, 0.25, 1])
+
+
+def test_powers_of_ten_need_no_factor():
+    assert sl.read_table("c,v\n10⁻³,1\n10^-2,2\n10^2,3")["c"].tolist() == [0.001, 0.01, 100]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_notes_beside_the_table_cost_no_rows(separator):
+    text = "x,y,,\n1,2,slope,1.5\n2,3,,\n3,5,,\n4,6,,\n".replace(",", separator)
+    assert sl.read_table(text)["y"].tolist() == [2, 3, 5, 6]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "     x  y\n0  0.5  2\n1  1.5  3",
+        '"x" "y"\n"1" 0.5 2\n"2" 1.5 3',
+        "x\ty\n1\t.5\t2\n2\t1.5\t3",
+    ],
+)
+def test_row_numbers_with_no_name_shift_no_column(text):
+    table = sl.read_table(text)
+    assert (table["x"].tolist(), table["y"].tolist()) == ([0.5, 1.5], [2, 3])

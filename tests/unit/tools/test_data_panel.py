@@ -194,6 +194,8 @@ def test_undo_brings_back_a_table_that_was_replaced():
         ("id,site,t,v\n1,a,5,7\n2,b,6,9", ["t", "v"]),
         ("y,w,x\n1,2,3", ["x", "y"]),
         ("y,t\n1,2", ["t", "y"]),
+        ("Date,Time,v\n2024-01-31,23:50:00,5\n2024-01-31,23:55:00,6", ["Time", "v"]),
+        ("Date,Time,v\n2024-01-30,9:00:00,5\n2024-01-31,8:30:00,6", ["Date", "v"]),
         ("id,v\n1,5\n2,7", ["id", "v"]),
     ],
 )

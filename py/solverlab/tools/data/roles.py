@@ -45,8 +45,9 @@ def choose(table: Table, roles: Sequence[Role], given: tuple[str | None, ...]) -
             )
     waiting = [role.key for role in roles if role.takes == "numbers" and role.key not in places]
     free = [p for p, c in enumerate(table.columns) if _suits(c, X) and p not in places.values()]
-    if len(likely := [p for p in free if not _is_unlikely(table.columns[p])]) >= len(waiting):
-        free = likely
+    for narrow in (_with_contents, _with_one_time):
+        if len(likely := narrow(table, free)) >= len(waiting):
+            free = likely
     namesakes = {names[p].lower(): p for p in reversed(free) if names[p].lower() in waiting}
     others = [place for place in free if place not in namesakes.values()]
     places |= namesakes | dict(
@@ -57,6 +58,17 @@ def choose(table: Table, roles: Sequence[Role], given: tuple[str | None, ...]) -
 
 def _suits(column: Column, role: Role) -> bool:
     return role.takes == "labels" or column.kind is not Kind.TEXT
+
+
+def _with_contents(table: Table, places: list[int]) -> list[int]:
+    return [place for place in places if not _is_unlikely(table.columns[place])]
+
+
+def _with_one_time(table: Table, places: list[int]) -> list[int]:
+    """Of a logger's date and time of day, only the one that moves on with every row."""
+    times = [place for place in places if table.columns[place].kind is Kind.DATE]
+    rising = [place for place in times if (np.diff(table.columns[place].values) > 0).all()]
+    return [place for place in places if place not in times or place == (rising or times)[0]]
 
 
 def _is_unlikely(column: Column) -> bool:
