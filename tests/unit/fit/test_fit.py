@@ -208,7 +208,9 @@ def test_a_redundant_parameter_is_left_at_one():
 
 
 def test_a_model_that_is_never_defined_says_so():
-    assert fit("power", X**2, X - 5).outcome == "undefined"
+    found = fit("power", X**2, X - 5)
+    assert found.outcome == "undefined"
+    assert "rows where x is 0 or below" in found.sentence
 
 
 def test_an_exponential_in_epoch_time_names_the_cure():
@@ -278,3 +280,36 @@ def test_a_bounded_parameter_may_drop_out_of_the_model():
     table = {"x": [1, 2, 3, 4], "y": [1, 2, 3, 4]}
     found = sl.fit("y = a b x + c", table, fixed={"a": 0}, bounds={"b": (1, 2)})
     assert found.parameters["c"] == pytest.approx(2.5)
+
+
+@pytest.mark.parametrize(
+    ("model", "fixed", "left_out"),
+    [
+        ("a/x + b", {}, [2]),
+        ("a exp(-b/x)", {}, [2]),
+        ("a/(x - b)", {"b": 1}, [3]),
+        ("a ln(x)", {"a": 2}, [0, 1, 2]),
+    ],
+)
+def test_rows_that_no_parameters_could_define_are_left_out(model, fixed, left_out):
+    x = np.arange(-2.0, 8)
+    found = fit(model, 2 * np.abs(x) ** 1.5, x, fixed=fixed)
+    assert (found.outcome, found.undefined.tolist()) == ("converged", left_out)
+
+
+@pytest.mark.parametrize(
+    ("model", "parameters"),
+    [
+        ("a exp(x/Vt)", "Vt a"),
+        ("V + exp(x/(Vt))", "V t"),
+        ("a x^4 + b x^3 + c x^2 + d x + e", "a b c d e"),
+        ("c e^(d x)", "c d"),
+        ("a exp(-exp(b e (c - x)))", "a b c"),
+    ],
+)
+def test_names_are_read_as_a_fit_must_mean_them(model, parameters):
+    assert sorted(fit(model, np.exp(X / 5)).parameters) == parameters.split()
+
+
+def test_the_notes_say_how_a_doubtful_model_was_read():
+    assert "natural logarithm" in fit("a log(x)", X).notes[0]

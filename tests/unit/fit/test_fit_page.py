@@ -270,3 +270,9 @@ def test_descent_on_years_is_told_to_scale_x():
     assert remedy["button"] == "Scale x"
     viewer.params |= {key: text for key, text in remedy["changes"].items() if text}
     assert verdicts(viewer.show())[0]["outcome"] == "converged"
+
+
+def test_a_column_of_uncertainties_that_is_not_in_use_is_pointed_out():
+    data = "L,T\n0.2,0.90 ± 0.02\n0.4,1.27 ± 0.02\n0.6,1.55 ± 0.03"
+    assert "weight the fit by ΔT" in shown(show({"data": data}))
+    assert "weight the fit by ΔT" not in shown(show({"data": data, "sigma": "ΔT"}))

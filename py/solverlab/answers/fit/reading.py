@@ -1,20 +1,21 @@
 """A typed model and a table, checked and turned into a least-squares problem."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from solverlab.answers.fit.models import MODELS
 from solverlab.answers.fit.problem import Problem, Rows, Values
-from solverlab.answers.fit.structure import isolate, loses_sign, uses
+from solverlab.answers.fit.structure import isolate, loses_sign, uses, with_values
 from solverlab.errors import InputError
 from solverlab.floats import Array, Indices
 from solverlab.formula import Note, parse_equation
 from solverlab.formula.derivative import derivative
 from solverlab.formula.numeric import array_function
-from solverlab.formula.tree import Node, name, names, substitute, walk
+from solverlab.formula.tree import E, Node, div, name, names, number, substitute, walk
 from solverlab.notation import listing, read_number, short
 
 Columns: TypeAlias = Mapping[str, Any]
@@ -68,8 +69,13 @@ def read_model(
         x, y = _default_pair(columns)
         model = built_in.formula(x, y, taken=columns)
     equation = parse_equation(model, declared=columns)
-    if split := [p for p in mentioned if isinstance(p, str) and p not in equation.names]:
-        equation = parse_equation(model, declared=[*columns, *split])
+    unknowns = {*equation.names} - {*columns, *mentioned}
+    meant = [p for p in mentioned if isinstance(p, str) and p not in equation.names]
+    meant += _lone_products(model, unknowns)
+    if {"c", "d"} <= unknowns and _has_bare_e(equation.left, equation.right):
+        meant.append("e")  # The coefficient after d.
+    if meant:
+        equation = parse_equation(model, declared=[*columns, *meant])
     left, right = equation.left, equation.right
     if equation.sides == 1:
         spare = [column for column in columns if column not in equation.names]
@@ -86,6 +92,26 @@ def read_model(
     )
     _check(statement, listed, aliases or {})
     return statement
+
+
+def _lone_products(model: str, parameters: set[str]) -> list[str]:
+    """Words such as Vt that were read as a product of parameters that stand nowhere else.
+
+    No fit could tell those apart, so one name was meant.
+    """
+    words = set(re.findall(r"[^\W\d]\w*", model))
+    products = sorted(word for word in words if len(word) > 1 and set(word) <= parameters)
+    return [
+        word
+        for word in products
+        if not set(word) & set(parse_equation(model, declared=[word]).names)
+    ]
+
+
+def _has_bare_e(*sides: Node) -> bool:
+    """Whether the constant e is used, and never raised to a power."""
+    holders = [node for node in walk(*sides) if E in node.args]
+    return bool(holders) and not any(node.op == "pow" and node.args[0] is E for node in holders)
 
 
 def _default_pair(columns: list[str]) -> list[str]:
@@ -146,17 +172,21 @@ def pose(
     if sigma is not None and len(measured := names(left)) == 1:
         spread = spread * np.abs(_values(derivative(left, measured[0]), data))
     defined = np.isfinite(target) & np.isfinite(spread) & (spread > 0)
-    for part in _data_parts(right, statement.parameters):
+    limits, held = _limits(bounds, statement), _named(fixed, statement, "fixed")
+    held = {p: low for p, (low, high) in limits.items() if low == high} | held
+    for part in _data_parts(with_values(right, held), statement.parameters):
         defined &= ~np.isnan(_values(part, data))
     used = np.flatnonzero(wanted & present & defined)
     if not len(used):
-        why = "the model is undefined at" if (wanted & present).any() else "there are no"
-        raise InputError(f"There is nothing to fit: {why} complete rows.")
+        why = (
+            "the model is undefined at every row"
+            if (wanted & present).any()
+            else "no row is complete"
+        )
+        raise InputError(f"There is nothing to fit: {why}.")
 
     columns = statement.columns or names(left)[:1]  # A constant model still needs a shape.
     rows = Rows(tuple(data[column] for column in columns), target, 1 / spread).take(used)
-    limits, held = _limits(bounds, statement), _named(fixed, statement, "fixed")
-    held = {p: low for p, (low, high) in limits.items() if low == high} | held
     problem = Problem(
         right, columns, statement.parameters, rows, limits, _named(start, statement, "start")
     )
@@ -192,10 +222,18 @@ def _values(tree: Node, data: Mapping[str, Array]) -> Array:
     return array_function(tree, tuple(data))(*data.values())
 
 
-def _data_parts(tree: Node, parameters: Collection[str]) -> set[Node]:
-    """The largest parts of a model that hold columns and no parameter."""
-    holders = [node for node in walk(tree) if uses(node, parameters)]
-    return {arg for node in holders for arg in node.args if arg.args and arg not in holders}
+def _data_parts(tree: Node, parameters: Collection[str]) -> Iterator[Node]:
+    """Formulas in the columns alone, each undefined only where no parameters could help."""
+    if not uses(tree, parameters):
+        yield tree
+    for node in walk(tree):
+        for place, arg in enumerate(node.args if uses(node, parameters) else ()):
+            if uses(arg, parameters):
+                continue
+            if node.op == "div" and place:
+                yield div(number(1), arg)
+            elif arg.args:
+                yield arg
 
 
 def _uncertainties(sigma: Any, table: Columns, count: int) -> Array:

@@ -107,7 +107,7 @@ class Fit:
             )
             if len(rows)
         ]
-        return left_out + self.cautions
+        return [note.text for note in self.statement.notes] + left_out + self.cautions
 
     @cached_property
     def cautions(self) -> list[str]:

@@ -63,8 +63,7 @@ def _judge(problem: Problem, found: Estimate) -> Judgment:
     """Only a minimum that pins down every parameter has converged."""
     rows = len(found.misfit)
     if not np.isfinite([*found.values.values(), float(lengths(found.misfit))]).all():
-        reason = "the model is undefined or overflows at some row, for all the values tried"
-        return Judgment(Outcome.UNDEFINED, f"No fit: {reason}.", problem.parameters)
+        return _undefined(problem)
     flagged = zip(problem.parameters, found.solution.undetermined, strict=True)
     loose = tuple(
         p
@@ -85,6 +84,13 @@ def _judge(problem: Problem, found: Estimate) -> Judgment:
     if found.exact or _is_stationary(problem, found) or _is_at_kink(problem, found):
         return Judgment(Outcome.CONVERGED, f"Best fit to {count(rows, 'point')}.")
     return _unfinished(problem, found)
+
+
+def _undefined(problem: Problem) -> Judgment:
+    sentence = "No fit: the model is undefined or overflows at some row, for all the values tried."
+    if signed := [c for c, (low, high) in problem.ranges.items() if low <= 0 < high]:
+        sentence += f" Try leaving out the rows where {listing(signed, 'or')} is 0 or below."
+    return Judgment(Outcome.UNDEFINED, sentence, problem.parameters)
 
 
 def _is_idle(problem: Problem, found: Estimate, p: str) -> bool:

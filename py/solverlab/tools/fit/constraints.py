@@ -12,7 +12,7 @@ from solverlab.floats import Mask
 from solverlab.formula import parse_expression
 from solverlab.notation import listing, read_number
 from solverlab.settings import Number, Switch, Text
-from solverlab.tables.table import Column, Skip
+from solverlab.tables.table import Column, Kind, Skip
 from solverlab.tools.data import Data
 from solverlab.tools.link import Link
 from solverlab.tools.region import Region
@@ -81,6 +81,15 @@ def ask_uncertainty(region: Region, data: Data, measured: str) -> tuple[Uncertai
         given = group.parse(SPREAD, lambda text: _read_spread(text, data.table.column(measured)))
     relative = given.sigma is not None and group.ask(RELATIVE)
     return given, not relative, group.ask(LEVEL) / 100
+
+
+def mention_uncertainties(region: Region, data: Data, measured: str) -> None:
+    """Point out a column that is named as the uncertainty of the measured one, such as Δy."""
+    y = re.escape(measured)
+    named = re.compile(rf"(?:Δ|d|sigma_|err_){y}|{y}_?(?:err|error|sd)")
+    numeric = (column.name for column in data.table.columns if column.kind is Kind.NUMBER)
+    if name := next(filter(named.fullmatch, numeric), None):
+        region.say(f"To weight the fit by {name}, choose it as “{SPREAD.label}”.", tone="note")
 
 
 def _read_spread(text: str, measured: Column) -> Uncertainty:

@@ -14,7 +14,12 @@ from solverlab.tools.blocks import Span, button
 from solverlab.tools.data import Data, Role, X, Y, data_panel
 from solverlab.tools.fit import leaving, report
 from solverlab.tools.fit.choosing import COMPARE, Chooser
-from solverlab.tools.fit.constraints import ask_constraints, ask_uncertainty, check_uncertainties
+from solverlab.tools.fit.constraints import (
+    ask_constraints,
+    ask_uncertainty,
+    check_uncertainties,
+    mention_uncertainties,
+)
 from solverlab.tools.fit.plots import Plots
 from solverlab.tools.fit.predicting import ask_predictions, mark_predictions
 from solverlab.tools.fit.sample import SAMPLER, TABLE_KEYS
@@ -74,6 +79,8 @@ def show_fit(page: Page) -> Show:
     if fit is None:
         return
     report.headline(page.answer, fit, data.table, *_origin_remedy(fit))
+    if sigma is None:
+        mention_uncertainties(page.answer, data, measured[0])
     yield from plots.show_residuals(fit, sheet.window.x if sheet else None)
     call = _call_options(data, shared, options) | {"sigma": sigma_source}
     _fill_tabs(page, fit, data, call, plots.labels)
