@@ -145,3 +145,10 @@ def test_a_python_function_runs_inside_a_sandboxed_embed(page, site, host):
     frame.get_by_role("button", name="Run", exact=True).click()
     expect(frame.locator(".headline")).to_contain_text("Local maximum")
     expect(frame.locator(".answer .badge")).to_have_text("Not proven")
+
+    settle(frame)
+    frame.evaluate("solverlab.runtime.release()")  # As an embed does once it is off screen.
+    expect(sandboxes(frame)).to_have_count(0)
+    type_into(frame, "steps", "300")
+    expect(sandboxes(frame)).to_have_count(1)
+    expect(frame.locator(".headline")).to_contain_text("Local maximum")

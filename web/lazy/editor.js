@@ -12,7 +12,7 @@ let sandbox;
 export function escortOf(model) {
   if (model.jobs instanceof Escort) return model.jobs;
   const runtime = /** @type {import("../runtime/client.js").Runtime} */ (model.runtime);
-  sandbox ??= new Sandbox(runtime.downloads);
+  sandbox ??= new Sandbox(runtime);
   const escort = new Escort(runtime, sandbox);
   model.jobs = escort;
   return escort;

@@ -73,7 +73,6 @@ export class Runtime {
   /** Free the worker's memory. Unfinished jobs run again when the runtime next starts. */
   release() {
     this.#discardWorker();
-    this.downloads.forget();
     this.#setStatus("idle");
   }
 

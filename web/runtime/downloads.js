@@ -10,8 +10,10 @@ const NO_CORS =
 const UNREACHABLE = "Python could not be downloaded. Check the connection.";
 const CUT_SHORT = "The download of Python was cut short or damaged. Check the connection.";
 
-/** The runtime's files. They are kept, still compressed, for the next worker that needs them. */
+/** The runtime's files. */
 export class Downloads {
+  /** Whether they are kept, still compressed, for the next worker that needs them. */
+  keeps = true;
   /** @type {Map<string, Uint8Array[]>} */
   #kept = new Map();
   /** @type {Set<string>} Files of which the browser's cache may hold a bad copy. */
@@ -40,7 +42,7 @@ export class Downloads {
     const onChunk = (chunk) => {
       clearTimeout(timer);
       timer = setTimeout(() => stall.abort(), STALL_MS);
-      chunks.push(chunk);
+      if (this.keeps) chunks.push(chunk);
       received += chunk.length;
       onProgress(received);
     };
@@ -49,7 +51,7 @@ export class Downloads {
       const body = watched(await this.#request(name, stop), stop, onChunk);
       const content = await gunzip(body, unzipped);
       if (received !== size) throw new Error(CUT_SHORT);
-      this.#kept.set(name, chunks);
+      if (this.keeps) this.#kept.set(name, chunks);
       return content;
     } catch (error) {
       if (!signal.aborted) this.#suspect.add(name);
@@ -86,10 +88,6 @@ export class Downloads {
         });
       });
     });
-  }
-
-  forget() {
-    this.#kept.clear();
   }
 
   /**
@@ -162,8 +160,10 @@ async function gunzip(stream, length) {
   try {
     let filled = 0;
     for (let part = await reader.read(); !part.done; part = await reader.read()) {
+      const { length, buffer } = part.value;
       content.set(part.value, filled);
-      filled += part.value.length;
+      filled += length;
+      if (length === buffer.byteLength) buffer.transfer(0); // Frees it before any collection would.
     }
   } catch {
     throw new Error(CUT_SHORT);

@@ -11,7 +11,11 @@ site().root = new URL(root || "./", location.href).href;
 site().manifest = JSON.parse(manifest);
 
 const runtime = getRuntime();
-if (new URLSearchParams(location.hash.slice(1)).get("embed") !== "1") {
+if (new URLSearchParams(location.hash.slice(1)).get("embed") === "1") {
+  // A course's page may hold many embeds, so each holds only what it is using.
+  runtime.downloads.keeps = false;
+  site().manifest.prefetch = [];
+} else {
   runtime.start();
   keepForOffline(runtime);
 }

@@ -32,7 +32,9 @@ function file(name) {
  */
 async function serve(url) {
   const body = String(url).endsWith(".wasm") ? await file("interpreter").promise : null;
-  return new Response(body, { headers: { "Content-Type": "application/wasm" } });
+  const response = new Response(body, { headers: { "Content-Type": "application/wasm" } });
+  body?.transfer(0); // The response has a copy.
+  return response;
 }
 
 /**

@@ -35,9 +35,10 @@ export class Sandbox {
   #silentMs = 0;
   #busyMs = 0;
 
-  /** @param {import("../runtime/downloads.js").Downloads} downloads */
-  constructor(downloads) {
-    this.#downloads = downloads;
+  /** @param {import("../runtime/client.js").Runtime} runtime When it is released, so is this. */
+  constructor(runtime) {
+    this.#downloads = runtime.downloads;
+    runtime.subscribe(({ state }) => state === "idle" && this.#abandon(""));
   }
 
   /** Start Python, which runs nobody's code until there is an order. */
