@@ -44,6 +44,7 @@ export function Figure({ name, slot, standalone }) {
   const stills = painted || model.foreign ? undefined : model.prebuilt.stills[name];
   const blank = !painted && !stills;
   const { key: viewKey, turn } = picture.origin;
+  const hint = hintFor(picture.hint, Boolean(model.prebuilt.goal));
   const zooms = viewKey !== null && turn === null && !blank;
 
   /** The wheel scrolls a page of text, and a page that is already moving. @param {WheelEvent} event */
@@ -101,7 +102,7 @@ export function Figure({ name, slot, standalone }) {
           </div>
         )}
       </div>
-      {!blank && (picture.key.length > 0 || picture.hint) && (
+      {!blank && (picture.key.length > 0 || hint) && (
         <figcaption>
           {picture.key.map((entry) => (
             <span class="key">
@@ -109,11 +110,16 @@ export function Figure({ name, slot, standalone }) {
               {entry.label}
             </span>
           ))}
-          {picture.hint && <span class="hint">{picture.hint.replace("Click", CLICK)}</span>}
+          {hint && <span class="hint">{hint}</span>}
         </figcaption>
       )}
     </figure>
   );
+}
+
+/** An exercise says itself what to move, and a click may move what it keeps fixed. @param {string} hint @param {boolean} inExercise */
+function hintFor(hint, inExercise) {
+  return inExercise ? hint.replace(/Click[^.]*\./, "").trim() : hint.replace("Click", CLICK);
 }
 
 /** @param {HTMLCanvasElement | null} canvas @param {ImageData | undefined} image */
