@@ -273,3 +273,18 @@ def test_moving_between_tools_keeps_python_and_back_returns(bowl):
     expect(bowl.locator("input[name=f]")).to_have_value(BOWL["f"])
     expect(verdict(bowl)).to_contain_text("Converged")
     assert bowl.evaluate("window.kept")
+
+
+def test_a_link_under_the_pointer_has_its_tool_run_once_unseen(bowl):
+    bowl.evaluate("""() => {
+      const { runtime } = solverlab;
+      const submit = runtime.submit.bind(runtime);
+      runtime.submit = (channel, job) => {
+        if (channel === "warm-up" && job.request().close) window.warmed = job.request().tool;
+        submit(channel, job);
+      };
+    }""")
+    before = frames_drawn(bowl)
+    bowl.get_by_role("link", name="Differentiate").hover()
+    bowl.wait_for_function("() => window.warmed === 'differentiate'")
+    assert frames_drawn(bowl) == before
