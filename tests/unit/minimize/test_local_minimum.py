@@ -199,3 +199,22 @@ def test_a_very_flat_minimum_is_found_again_from_its_own_answer(digits):
     start = {"x": round(10 / 11, digits) + 1e-9, "y": round(1 / 11, digits)}
     found = sl.minimize("(x + y - 1)^4 + 0.1 (x - 10y)^2", start=start)
     assert str(found) == "Local minimum 0 at x = 0.909091, y = 0.0909091."
+
+
+@pytest.mark.parametrize(
+    ("formula", "start", "end"),
+    [
+        ("x^3 - 3x", 50, 1),
+        ("x - ln(x^2)", 100, 2),
+        ("x - 2exp(-x^2)", 10, -0.2687),
+        ("x^2/10 + sin(3x)", 20, 13.7506),
+    ],
+)
+def test_a_long_descent_stops_in_the_first_dip(formula, start, end):
+    found = sl.minimize(formula, start={"x": start})
+    assert (found.outcome, found.at["x"]) == ("converged", pytest.approx(end, abs=1e-4))
+
+
+@pytest.mark.parametrize(("formula", "start"), [("tanh x", -18.5), ("ln(1 + e^-x)", 36)])
+def test_a_fall_within_rounding_makes_no_minimum_of_level_ground(formula, start):
+    assert sl.minimize(formula, start={"x": start}).outcome != "converged"

@@ -8,6 +8,7 @@ import numpy as np
 from solverlab.answers.minimize.formulas import FormulaTerrain
 from solverlab.answers.minimize.kinks import follow_edge, sharpen
 from solverlab.answers.minimize.newton import descend, rest_at
+from solverlab.answers.minimize.passing import first_dip
 from solverlab.answers.minimize.path import Path, Rest
 from solverlab.answers.minimize.probe import Ground, scattered, slide
 from solverlab.answers.minimize.report import Ending, report, start_note
@@ -22,6 +23,7 @@ from solverlab.work import Work
 _STEPS = 1600
 _STEPS_TO_MEET_A_KINK = 25
 _HOPS = 16
+_RETURNS = 3
 _EXTRA_TRIES = 3  # For a descent that is slow, but shows no sign of running away.
 
 
@@ -46,7 +48,8 @@ def minimum_from(
     def work() -> Work[Minimum]:
         path = Path(terrain, box, box.clip(np.array(numbers, float)))
         note = yield from start_note(path)
-        found = report(path, (yield from settle(path)), note if path.fall > 0 else "")
+        ending = yield from settle_in_basin(path)
+        found = report(path, ending, note if path.fall > 0 else "")
         if found.kind in {Kind.UNFINISHED, Kind.ASYMPTOTE}:
             return (yield from _from_further_off(path)) or found
         return found
@@ -68,6 +71,19 @@ def _from_further_off(path: Path) -> Work[Minimum | None]:
     found = report(longer, (yield from settle(longer)))
     returned = found.kind is Kind.MINIMUM and np.abs(longer.x - path.x).max() <= near
     return found if returned else None
+
+
+def settle_in_basin(path: Path) -> Work[Ending]:
+    """Settle, going back to any dip that the way there passed over."""
+    ending, since = (yield from settle(path)), 0
+    for _ in range(_RETURNS):
+        if not (passed := first_dip(path, since)):
+            break
+        since, dip = passed
+        path.go_back(since)
+        path.move(dip, path.terrain.value(dip))
+        ending = yield from settle(path)
+    return ending
 
 
 def settle(path: Path) -> Work[Ending]:
@@ -105,7 +121,7 @@ def _dead_end(path: Path, survey: Survey) -> Ending | None:
         return Ending(Kind.RUNAWAY, heading=onward)
     if (onward := survey.endless_slope()) is not None:
         return Ending(Kind.ASYMPTOTE, survey, onward)
-    stranded = path.fall <= 0 and not (path.searched or survey.is_enclosed())
+    stranded = path.fall <= 16 * survey.noise and not (path.searched or survey.is_enclosed())
     return Ending(Kind.PLATEAU, survey) if stranded and survey.is_plateau() else None
 
 

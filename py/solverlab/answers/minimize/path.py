@@ -70,6 +70,10 @@ class Path:
         self.points.append(x)
         self.values.append(value)
 
+    def go_back(self, index: int) -> None:
+        """Forget the points after this one."""
+        del self.points[index + 1 :], self.values[index + 1 :]
+
 
 class Rest(NamedTuple):
     """What the derivatives say of the point where a descent stopped."""

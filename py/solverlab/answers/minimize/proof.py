@@ -20,6 +20,7 @@ from solverlab.answers.minimize.ties import with_ties
 from solverlab.floats import Array
 from solverlab.formula.interval import interval_function
 from solverlab.formula.tree import Node, add, depends
+from solverlab.methods.bounds import Bounds
 from solverlab.notation import plain, short
 from solverlab.outcomes import Outcome
 from solverlab.work import Work
@@ -45,8 +46,7 @@ class _Part:
     def __init__(self, tree: Node, whole: FormulaTerrain, box: Box, x: Array) -> None:
         self.places = [i for i, name in enumerate(whole.names) if depends(tree, name)]
         names = tuple(whole.names[i] for i in self.places)
-        pairs = zip(box.low[self.places], box.high[self.places], strict=True)
-        self.box = Box(names, dict(zip(names, pairs, strict=True)))
+        self.box = Box.of(names, Bounds(box.low[self.places], box.high[self.places]))
         self.terrain = FormulaTerrain(tree, names)
         self.branches = Branches(self.terrain.tree, names, self.box)
         self.x = x[self.places]

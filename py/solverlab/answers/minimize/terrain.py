@@ -49,6 +49,11 @@ class Box(Bounds):
                 self.open_names.append(name)
         super().__init__([low for low, _ in pairs], [high for _, high in pairs])
 
+    @classmethod
+    def of(cls, names: Sequence[str], bounds: Bounds) -> "Box":
+        """The same bounds, with names for their variables."""
+        return cls(names, dict(zip(names, zip(bounds.low, bounds.high, strict=True), strict=True)))
+
     def around(self, x: Array, reach: Array) -> "Box":
         """The part of the box that is within reach of x."""
         near = copy(self)
