@@ -135,19 +135,23 @@ class Examination:
     def _without_step(self) -> Diagnosis:
         if abs(self.x).max() > 1e100 or abs(self.values[-1]) > 1e150:
             return self._runaway(self.values, " The numbers overflowed after step {last}.")
-        if motion.is_growing(self.points, self.values):
+        if self.values[-1] > self.values[0] and motion.is_growing(self.points, self.values):
             return self._runaway(self.values)
         if not np.isfinite(self.objective.gradient(self.x)).all():
             text = "Undefined: the function has no finite slope at {at}."
         elif self.method == "newton":
             text = "Undefined: at {at} the curvature is zero or undefined in some direction, and "
             text += "Newton's step divides by it."
+        elif self.method == "nesterov":
+            text = "Undefined: from {at} it looks ahead to a point where the function has no slope."
+            return self._say(Outcome.UNDEFINED, text, Cause.LONG_STEPS)
         else:
             text = "Undefined: the step from {at} could not be computed."
         return self._say(Outcome.UNDEFINED, text, Cause.BAD_PLACE)
 
     def _runaway(self, values: Vector, ending: str = "") -> Diagnosis:
-        plunged = values[-1] == values.min() < values[0] and self.values[-1] != np.inf
+        fell = values[-1] < -1e50 or (len(values) > 1 and (np.diff(values) < 0).all())
+        plunged = fell and values[-1] == values.min() and self.values[-1] != np.inf
         # After a climb, minus infinity is only one term that overflowed before the others.
         if plunged or (self.values[-1] == -np.inf and values[-1] <= values[0]):
             return self._bottomless()
@@ -204,7 +208,7 @@ class Examination:
             state = "still zigzagging, because each step overshoots."
         elif self.method == "newton" and tail[-1] > self.values[0] and (np.diff(tail) >= 0).all():
             return self._say(Outcome.OUT_OF_STEPS, lead + _WRONG_WAY, Cause.BAD_PLACE)
-        elif self.trace.moves > 10 and self._slope_is_unchanged():
+        elif self.trace.moves > 10 and not self.objective.kinks and self._slope_is_unchanged():
             moved = short(float(abs(self.x - self.points[0]).max()), 2)
             state = f"it has moved only {moved}, too little for the slope to change."
         else:
@@ -225,19 +229,25 @@ class Examination:
                 among = "between two points"
             lead = f"Cycling {among}: "
             return self._overshooting(Outcome.CYCLING, lead, "the steps are too long to settle.")
-        if motion.is_growing(self.points, self.values):
+        wandering = motion.is_wandering(self.points, self.values)
+        if motion.is_growing(self.points, self.values) or (
+            wandering and motion.is_flung(self.points)
+        ):
             return self._runaway(self.values)
-        if motion.is_wandering(self.points, self.values):
-            cause = "the steps stay too long."
+        if wandering:
+            newton = self.method == "newton"
+            cause = "its steps find no level point." if newton else "the steps stay too long."
             return self._overshooting(Outcome.CYCLING, "Cycling, so it never settles: ", cause)
         return None
 
     def _endless(self, outcome: Outcome, lead: str, *, searches: bool) -> Diagnosis | None:
         """The diagnosis of a run that is heading where there is no minimum to find."""
         half = self.trace.moves // 2
-        heading = self.x - self.points[half]
-        ahead = motion.look_ahead(self.objective, self.bounds, self.x, heading)
-        if ahead is Ahead.TURNS:
+        heading, origin = self.x - self.points[half], self.x
+        if self.values[half] == self.values[-1] < self.values[0]:  # Rounding hides the rest.
+            origin = self.points[np.flatnonzero(self.values > self.values[-1])[-1] // 2]
+        ahead = motion.look_ahead(self.objective, self.bounds, origin, heading)
+        if ahead is Ahead.TURNS or motion.meets_a_minimum(self.objective, self.bounds, self.x):
             return None
         if ahead is Ahead.LEVELS_OFF:
             text = "the function levels off this way, without ever reaching a {goal}."
@@ -248,8 +258,10 @@ class Examination:
 
     def _stopped_short(self, minimum: Vector | None) -> Diagnosis:
         ending = self.trace.ending
-        if ending is Ending.RETURNED and self.method != "grid-search":
-            endless = self._endless(Outcome.STALLED, "Stalled: ", searches=True)
+        if ending in {Ending.RETURNED, Ending.HALTED} and self.method != "grid-search":
+            endless = self._endless(
+                Outcome.STALLED, "Stalled: ", searches=ending is Ending.RETURNED
+            )
             if endless:
                 return endless
         short_of = "the ground still slopes there"

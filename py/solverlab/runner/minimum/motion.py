@@ -4,6 +4,9 @@ from enum import Enum, auto
 
 import numpy as np
 
+from solverlab.answers.minimize.path import Path
+from solverlab.answers.minimize.result import Kind
+from solverlab.answers.minimize.terrain import Box
 from solverlab.floats import Array
 from solverlab.methods.base import Vector
 from solverlab.methods.bounds import Bounds
@@ -58,10 +61,32 @@ def is_wandering(points: Array, values: Array) -> bool:
     return bool(widths[2:].max() > 0.5 * widths[:2].max())
 
 
+def is_flung(points: Array) -> bool:
+    """Whether the run has ended vastly further off than its start and its first step suggest."""
+    return bool(abs(points[-1]).max() > 1e8 * abs(points[:2]).max())
+
+
 def is_zigzagging(points: Array) -> bool:
     """Whether each of the last steps turned back on the one before."""
     moves = np.diff(points[-6:], axis=0)
     return len(moves) > 1 and bool(((moves[1:] * moves[:-1]).sum(axis=1) < 0).all())
+
+
+def meets_a_minimum(objective: Objective, bounds: Bounds, x: Vector) -> bool:
+    """Whether the checked descent from x finds one, which long strides could have passed over."""
+    from solverlab.answers.minimize.local import settle  # Most runs need none.
+    from solverlab.answers.minimize.passing import first_dip
+
+    box = Box.of(objective.names, bounds)
+    path, far = Path(objective.terrain(box), box, x), 1e3 * max(abs(x).max(), 1)
+    work = settle(path)
+    try:
+        while abs(path.x).max() < far:
+            next(work)
+    except StopIteration as end:
+        if end.value.kind is Kind.MINIMUM:
+            return True
+    return first_dip(path, 0) is not None
 
 
 def look_ahead(objective: Objective, bounds: Bounds, x: Vector, heading: Vector) -> Ahead:
@@ -79,4 +104,6 @@ def look_ahead(objective: Objective, bounds: Bounds, x: Vector, heading: Vector)
     falls = -np.diff(values)
     if not (len(falls) > 1 and (falls >= -1e-14 * abs(values[:-1])).all() and falls.any()):
         return Ahead.TURNS
-    return Ahead.FALLS_FOREVER if falls[-1] > 0.9 * falls[-2] > 0 else Ahead.LEVELS_OFF
+    # Each doubling lowers ln x by as much as the last. With 1/ln x the falls dwindle, but slowly.
+    keeps_up = falls[-1] > max(0.9 * falls[-2], 0.4 * falls[len(falls) // 2]) and falls[-2] > 0
+    return Ahead.FALLS_FOREVER if keeps_up else Ahead.LEVELS_OFF

@@ -120,8 +120,7 @@ class Inspection:
 
     @cached_property
     def _box(self) -> Box:
-        names, bounds = self.objective.names, self.bounds
-        return Box(names, dict(zip(names, zip(bounds.low, bounds.high, strict=True), strict=True)))
+        return Box.of(self.objective.names, self.bounds)
 
     @cached_property
     def _terrain(self) -> Terrain:
