@@ -218,3 +218,11 @@ def test_a_long_descent_stops_in_the_first_dip(formula, start, end):
 @pytest.mark.parametrize(("formula", "start"), [("tanh x", -18.5), ("ln(1 + e^-x)", 36)])
 def test_a_fall_within_rounding_makes_no_minimum_of_level_ground(formula, start):
     assert sl.minimize(formula, start={"x": start}).outcome != "converged"
+
+
+def test_a_curve_that_rounding_levels_on_the_way_to_a_jump_has_no_minimum():
+    assert sl.minimize("tanh(1/x)", start={"x": -1}).kind == "unreached"
+
+
+def test_a_plunge_that_overflows_the_slope_is_a_pole():
+    assert sl.minimize("e^-x + x/y", start={"x": 0, "y": 0.5}).kind == "pole"

@@ -17,6 +17,8 @@ from solverlab.formula.tree import ONE, E, Node, add, call, mul, name, neg, sub,
 if TYPE_CHECKING:
     from solverlab.answers.minimize.breaks import Breaks
 
+_LIMITS = {"exp": (0,), "tanh": (-1, 1), "sigmoid": (0, 1)}
+
 
 class FormulaTerrain(Terrain):
     """A formula in `names`, to be made least. It is negated if the user wants it greatest."""
@@ -50,10 +52,13 @@ class FormulaTerrain(Terrain):
 
         return not is_surely_undefined(self.tree, self.names, x.tolist())
 
-    def has_underflowed(self, x: Array) -> bool:
-        growths = [part for part in walk(self.tree) if part.op == "exp" or part.args[:1] == (E,)]
-        vanished = bool(growths) and 0 in scalar_function(growths, self.names)(*x.tolist())
-        return vanished and self.value(x) == 0
+    def has_saturated(self, x: Array) -> bool:
+        parts = list(walk(self.tree))
+        limits = (_LIMITS.get("exp" if part.args[:1] == (E,) else part.op, ()) for part in parts)
+        values = scalar_function(parts, self.names)(*x.tolist())
+        saturated = any(value in ends for value, ends in zip(values, limits, strict=True))
+        # A smooth curve has no level stretch of its own. A surface may have a level valley.
+        return saturated and (self.value(x) == 0 or (len(x) == 1 and anatomy.is_smooth(self.tree)))
 
     def gap_around(self, x: Array, level: float, rays: Array, box: Box) -> Array | None:
         return self._breaks.gap_around(x, level, rays, box) if self._breaks else None

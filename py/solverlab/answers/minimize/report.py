@@ -43,7 +43,7 @@ def report(path: Path, ending: Ending, note: str = "") -> Minimum:
     if kind in _FOUND and ending.survey:
         errors = np.where(_specks(path), np.abs(x), errors)
         roundest = _roundest(path, errors)
-        faded = kind is Kind.VALLEY and path.box.open_names and terrain.has_underflowed(x)
+        faded = kind is Kind.VALLEY and path.box.open_names and terrain.has_saturated(x)
         if (gap := ending.survey.gap()) is not None:
             kind, errors = Kind.UNREACHED, np.maximum(errors, gap) + 1e-10 * path.units
         elif faded or (terrain.opaque and _is_unreached(path, kind, errors, value_error)):

@@ -98,8 +98,11 @@ class Survey:
         terrain, box = self.path.terrain, self.path.box
         if not terrain.poles:
             return False
-        if 10 * self.noise > -self.value > 1e9 * abs(self.path.values[0]) > 0:
-            return True  # It plunged until rounding swallowed a divisor.
+        if -self.value > 1e9 * abs(self.path.values[0]) > 0 and (
+            10 * self.noise > -self.value
+            or terrain.may_break_in(box.around(self.x, 1e-20 * self.units))
+        ):
+            return True  # It plunged until rounding swallowed a divisor, or its slope overflowed.
         least = 64 * EPSILON * np.abs(self.x) + 1e-17 * self.units
         # Where a divisor cancels, as 1 − cos x does, only values further out can be trusted.
         scales = (1, 1e3, 1e6, 1e9, 1e11) if self.noise > 1e-3 * abs(self.value) > 0 else (1,)

@@ -105,8 +105,8 @@ class Terrain(ABC):
         """Whether the value is nan, though the function is not known to be undefined there."""
         return False
 
-    def has_underflowed(self, x: Array) -> bool:  # noqa: ARG002
-        """Whether the value is zero only because an exponential is too small for a float."""
+    def has_saturated(self, x: Array) -> bool:  # noqa: ARG002
+        """Whether the value is level only because rounding has brought a part to its limit."""
         return False
 
     def gap_around(self, x: Array, level: float, rays: Array, box: Box) -> Array | None:  # noqa: ARG002
