@@ -20,6 +20,8 @@ _QUOTED = re.compile(r'"[^"]*"')
 _SPACE_WITHIN_CELL = re.compile(r" (?:(?<=[^\W\d] )(?=[(\[])|(?<=[-/.]\d\d )(?=\d\d?:\d\d))")
 _ONE_COMMA = re.compile(r"[-+]?\d+,\d+")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?|[-+]?\d{1,3}")
+# R and pandas number their rows, in a column that has no name and so indents the header.
+_ROW_NUMBERS = re.compile(r' +\S.*\n[01] |".*\n"1"')
 _MOST_TITLE_LINES = 1_000
 
 
@@ -36,6 +38,9 @@ def split_text(text: str, chosen: str | None) -> tuple[Iterator[Batch], str]:
     text = unwrap(text)
     head = text[:400_000].split("\n", 300)[:-1] or [text[:400_000]]
     separator = separator or _find_separator(head)
+    if len(head) > 1 and _ROW_NUMBERS.match(text):
+        names, row = (_QUOTED.sub("0", line).split(separator.strip() or None) for line in head[:2])
+        text = f'""{separator}{text}' if 1 < len(names) == len(row) - 1 else text
     if separator == " ":
         text = _glue_headers(_SPACE_WITHIN_CELL.sub(_GLUE, text.replace("\t", " ")))
     return _batches(text, separator), separator

@@ -57,9 +57,6 @@ def find_layout(head: Batch, separator: str | None, header: str | None, skipped:
     top, note = _header_lines(lines, start, numeric, header)
     if not top and header is None:
         top = _commented_header(everything, lines[start], width)
-    if len(top) == 1 and separator and _skips_row_numbers(top[0], lines[start:], width, separator):
-        top = [Line(top[0].number, ["", *top[0].cells])]
-        note = _header_note(top[0])
     if top and separator and not _header_fits(top[-1], lines[start], width, separator):
         top, note = [], None
     while not top and start and any(map(is_value, lines[start - 1].at(numeric)[1:])):
@@ -158,24 +155,16 @@ def _header_lines(
             return lines[last : last + 2], None
         return [lines[last]], None
     if start and len(lines[start - 1].at(numeric)) > max(1, len(numeric) / 2):
-        return [lines[start - 1]], _header_note(lines[start - 1])
+        line = lines[start - 1]
+        return [line], Note(f"Line {line.number} was read as the column names.", _NO_HEADER)
     return ([lines[start]] if header == "yes" else []), None
 
 
-def _header_note(line: Line) -> Note:
-    return Note(f"Line {line.number} was read as the column names.", _NO_HEADER)
-
-
-def _skips_row_numbers(header: Line, rows: list[Line], width: int, separator: str) -> bool:
-    """Whether the first column counts the rows and has no name, as R and pandas print it."""
-    if separator == "," or not 1 < len(header.cells) == width - 1:  # 1,5 may be one number.
-        return False
-    counts = [row.cells[0].strip() for row in rows[:5]]
-    return any(counts == [str(first + n) for n in range(len(counts))] for first in (0, 1))
-
-
 def _is_pair(upper: Line, lower: Line, *, units_only: bool = False) -> bool:
-    """Whether two lines make one header: names over units, or groups over names that repeat."""
+    """Whether two lines make one header: names over units, or groups over names.
+
+    The names then repeat, or the first column's is merged across both lines.
+    """
     names = [label(cell) for cell in lower.cells if cell.strip()]
     covered = all(
         label(over)
@@ -185,7 +174,9 @@ def _is_pair(upper: Line, lower: Line, *, units_only: bool = False) -> bool:
     if covered and all(map(is_unit, names)) and not any(map(is_value, upper.cells)):
         return not upper.cells[0].strip().endswith(":")
     groups = sum(bool(cell.strip()) for cell in upper.cells)
-    return not units_only and groups > 1 and len(set(names)) < len(names)
+    first = len(upper.cells) - used_width(upper.cells[::-1])
+    is_merged = not lower.at([first]) and not any(map(is_value, upper.cells))
+    return not units_only and groups > 1 and (is_merged or len(set(names)) < len(names))
 
 
 def _join_headers(rows: list[Row]) -> list[str]:

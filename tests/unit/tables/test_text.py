@@ -317,9 +317,18 @@ def test_notes_beside_the_table_cost_no_rows(separator):
     [
         "     x  y\n0  0.5  2\n1  1.5  3",
         '"x" "y"\n"1" 0.5 2\n"2" 1.5 3',
-        "x\ty\n1\t.5\t2\n2\t1.5\t3",
+        '"x"\t"y"\n"1"\t.5\t2\n"2"\t1.5\t3',
     ],
 )
 def test_row_numbers_with_no_name_shift_no_column(text):
     table = sl.read_table(text)
     assert (table["x"].tolist(), table["y"].tolist()) == ([0.5, 1.5], [2, 3])
+
+
+def test_a_first_column_that_happens_to_count_is_still_data():
+    assert sl.read_table("Run one\n1 0.5 2\n2 0.7 3")["x"].tolist() == [1, 2]
+
+
+def test_a_header_of_two_lines_with_merged_cells():
+    table = sl.read_table("Mass (g),Period,,Mean\n,A,B,\n50,0.5,0.7,0.6\n100,0.7,0.9,0.8")
+    assert list(table) == ["Mass", "Period_A", "Period_B", "Mean"]
