@@ -57,8 +57,10 @@ class Scorer(NamedTuple):
 
 
 def _mean_loss(margins: Array) -> Array:
-    """Each row's mean of ln(1 + exp(−margin)), in a form that cannot overflow."""
-    losses: Array = np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0.0)
+    """Each row's mean of ln(1 + exp(−margin)), with no overflow. The margins are used up."""
+    losses = np.copysign(margins, -1.0)
+    np.log1p(np.exp(losses, out=losses), out=losses)  # New arrays would cost as much as the work.
+    losses -= np.minimum(margins, 0.0, out=margins)
     return np.asarray(losses.mean(axis=1))
 
 
