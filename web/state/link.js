@@ -62,11 +62,6 @@ export function hides({ hide = "", show }, part) {
   return names(hide, part) || (show !== undefined && !names(show, part));
 }
 
-/** Whether `hide` names the answer, as it does for homework. @param {Params} params */
-export function hidesAnswer({ hide = "" }) {
-  return names(hide, "answer");
-}
-
 /** @param {Params} one @param {Params} other */
 export function sameParams(one, other) {
   const keys = Object.keys(one);

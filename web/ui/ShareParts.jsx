@@ -1,6 +1,6 @@
 // Choosing which parts of a view a link shows.
 
-import { hidesAnswer } from "../state/link.js";
+import { hides } from "../state/link.js";
 import { hasControl } from "../state/merge.js";
 import { useChanges } from "./context.js";
 
@@ -26,7 +26,7 @@ export function ShareParts({ model: { view, params }, preview, hidden, onChange 
   }
   /** Some parts go with another, and homework's answer is not to be had from here. @param {string} name */
   function canShow(name) {
-    if (name === "answer") return !hidesAnswer(params);
+    if (name === "answer") return !hides(params, name);
     return !preview.live || preview.view.parts.some(([part]) => part === name);
   }
   /** @param {string} name */

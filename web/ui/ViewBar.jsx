@@ -1,5 +1,5 @@
 import { site } from "../runtime/site.js";
-import { hidesAnswer, sameParams, without, writeFragment } from "../state/link.js";
+import { hides, only, sameParams, without, writeFragment } from "../state/link.js";
 import { useModel } from "./context.js";
 
 /** @import {Params} from "../state/types.js" */
@@ -12,7 +12,8 @@ export function addressOf(tool, params) {
 /** What an embed hides stays hidden. A lesson hides all but an answer only to stay calm. @param {Params} params */
 function fullSize(params) {
   if ("embed" in params) return without(params, ["embed", "theme"]);
-  return { ...without(params, ["hide", "show"]), ...(hidesAnswer(params) && { hide: "answer" }) };
+  const homework = hides(only(params, ["hide"]), "answer");
+  return { ...without(params, ["hide", "show"]), ...(homework && { hide: "answer" }) };
 }
 
 /** Under a view that sits in a lesson or a frame: the ways back to its preset, and out of it. */
