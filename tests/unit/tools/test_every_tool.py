@@ -179,6 +179,7 @@ def test_an_exported_script_runs_on_numpy_and_matplotlib_alone(
         viewer.params["tab"] = "export"
         assert name not in downloads(viewer.show(**SMALL))
         return
+    viewer.params.pop("practice", None)  # It hides the answer, and with that the script.
     source = viewer.show(**SMALL, export=name).files[name]
     assert not any(word in source for word in (b"import solverlab", b"from solverlab", b"scipy"))
     (tmp_path / name).write_bytes(source)
