@@ -201,6 +201,8 @@ class _Region:
             self.radius = length / 2
         elif ratio > 0.75:
             self.radius = length * (4 if abs(ratio - 1) < 0.05 and len(path.points) > 4 else 2)
+        if np.abs(path.x - trial).max() > 1e12 * np.abs(step).max():  # The slide found no end.
+            self.radius *= 1e3
         self.last_length = length
         return not (whole and (np.abs(step) <= _NEGLIGIBLE * path.travel).all())
 

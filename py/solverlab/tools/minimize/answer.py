@@ -36,7 +36,7 @@ def from_start(problem: Problem, start: Point) -> Work[Answer]:
     """The minimum downhill from the start, with a quick look around for a better one."""
     found = yield from polish(problem, start)
     if found.outcome is Outcome.DIVERGED:
-        return Answer(found)
+        return Answer(found, (yield from _across_zero(problem, start)))
     low, high = problem.bounds().region(np.array(start))
     # Multiples of irrational numbers spread evenly, in any number of variables.
     strides = np.sqrt(np.arange(len(start)) * 4 + 2) % 1
@@ -49,6 +49,13 @@ def from_start(problem: Problem, start: Point) -> Work[Answer]:
     lead = problem.sign * (found.value - other.value)
     scale = abs(found.value) + abs(float(np.median(costs[costs < np.inf])) - costs.min())
     return Answer(found, None if lead <= 1e-12 * scale else other)
+
+
+def _across_zero(problem: Problem, start: Point) -> Work[Minimum | None]:
+    """A minimum from the start with its signs changed, as a length or a price must be positive."""
+    positive = tuple(map(abs, start))
+    other = yield from polish(problem, positive if positive != start else tuple(-x for x in start))
+    return other if other.outcome is Outcome.CONVERGED else None
 
 
 def polish(problem: Problem, start: Point) -> Work[Minimum]:
@@ -142,10 +149,13 @@ def _elsewhere(problem: Problem, rival: Minimum | Run | None, found: Minimum) ->
     if rival is None:
         return [f" The function goes {better} elsewhere."]
     value, at = _rounded(problem, rival, found)
-    which = f"a {better} one" if found.outcome is Outcome.CONVERGED else f"a {problem.goal}"
+    which = f"a {better} one" if found.outcome is Outcome.CONVERGED else f"a local {problem.goal}"
     spans: list[Span] = [f" There is {which}, {short(value)}, at {_where(at)}."]
     if all(np.isinf(problem.limits).ravel()) and found.outcome is Outcome.CONVERGED:
         reach = float(f"{2.4 * max(map(abs, [*at.values(), *found.at.values()])):.0e}")
         box = {"bounds": point_text([-reach, reach]), "view": None}
         spans.append(button(f"Search from {short(-reach)} to {plain(reach)}", box))
+    elif found.outcome is not Outcome.CONVERGED:
+        beside = [float(f"{0.9 * x:.2g}") for x in at.values()]
+        spans.append(button("Start near it", {"start": point_text(beside), "view": None}))
     return spans

@@ -89,6 +89,10 @@ def _curve_window(plane: Plane, across: Span, marked: tuple[float, ...]) -> Wind
     anchors = plane.values(np.array(marked))
     tenth = len(values) // 10
     core = Span.around([*values[tenth : len(values) - tenth], *anchors], 0.35)
+    if len(marked) > 1:  # A wide wall, as in 1/x¹², must not flatten the dip beside it.
+        third = len(values) // 3
+        most = Span.around([*values[third : len(values) - third], *anchors], 10)
+        core = Span(max(core.low, most.low), min(core.high, most.high))
     if len(marked) > 1 and np.ptp(anchors) > 0.02 * core.size:
         core = Span.around(anchors, 0.8 if len(marked) > 2 else 3)
     shown = values[(values >= core.low) & (values <= core.high)]
