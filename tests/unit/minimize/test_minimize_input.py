@@ -77,3 +77,8 @@ def test_bad_input_is_explained(function, options, words):
 def test_rounding_far_down_a_trough_is_not_taken_for_a_minimum():
     found = sl.minimize(lambda x, y: x + (y - x) * (y - x), start={"x": 1, "y": 2})
     assert found.outcome == "diverged"
+
+
+def test_differences_across_a_kink_do_not_pass_for_a_bowl():
+    found = sl.minimize(lambda x, y: abs(x) + 3 * abs(y - 2 * x), start={"x": -2.5, "y": 1.5})
+    assert found.sentence == "Local minimum 0 at x = 0, y = 0."

@@ -14,6 +14,7 @@ from solverlab.floats import EPSILON, Array
 from solverlab.notation import listing
 
 _GOOD_ENOUGH = 1e-6
+_KINKED = 0.05
 
 
 class _Stencil(NamedTuple):
@@ -71,6 +72,7 @@ class CallableTerrain(Terrain):
     def slopes(self, x: Array) -> tuple[Array, Array]:
         value = self.value(x)
         stencils = [self._best_stencil(x, i, value) for i in range(len(x))]
+        self.at_kink = any(_KINKED < stencil.doubt < math.inf for stencil in stencils)
         hessian = np.diag([stencil.curvature for stencil in stencils])
         moves = np.diag([stencil.spacing for stencil in stencils])
         center = np.clip(x, self.box.low + moves.diagonal(), self.box.high - moves.diagonal())

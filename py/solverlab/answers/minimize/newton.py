@@ -52,7 +52,7 @@ def rest_at(path: Path) -> Rest:
     if not model.usable:
         return Rest(len(model.gradient) == 0, np.zeros_like(x), np.empty((0, len(x))))
     axes = model.spread(model.axes).T
-    if model.curvatures[0] <= terrain.resolution * model.stiffness:
+    if terrain.at_kink or model.curvatures[0] <= terrain.resolution * model.stiffness:
         return Rest(False, np.zeros_like(x), axes)
     if np.abs(model.hessian.diagonal()).min() < UNDERFLOW:
         return Rest(False, np.zeros_like(x), axes)
@@ -92,7 +92,7 @@ class _Region:
                     weights if self.weights is None else np.maximum(weights, self.weights)
                 )
             model = model_at(path.box, path.x, gradient, hessian, self.weights)
-            if not model.usable or not model.steepness:
+            if not model.usable or not model.steepness or path.terrain.at_kink:
                 return True
             self.radius = self.radius or self._first_radius(model)
             if not self._advance(model) or path.escaped:

@@ -84,6 +84,8 @@ class Terrain(ABC):
     poles = True
     # Whether it is code that cannot be seen into, and so is known by its values alone.
     opaque = False
+    # Whether the latest slopes were differences taken across a kink, and so mean nothing.
+    at_kink = False
 
     def value(self, x: Array) -> float:
         """The value at one point."""
