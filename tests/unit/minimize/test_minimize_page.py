@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import solverlab as sl
+from harness import viewing
 from solverlab.figures.frame import Box
 from solverlab.figures.window import Span, Window
 from solverlab.methods.minimizers import METHODS
@@ -180,3 +181,10 @@ def test_the_script_gives_the_same_numbers_for_every_method(tmp_path):
     for name, end, value in ends:
         run = sl.run(name, formula, -1, bounds={"x": (-2, 3)}, maximize=True, steps=7)
         assert [*ast.literal_eval(end), float(value)] == pytest.approx([run.at["x"], run.value])
+
+
+def test_a_start_that_leads_to_a_pole_is_shown_the_minimum_on_the_other_side():
+    viewer = shown(f="2pi r^2 + 2000/r", rate="1e-5")
+    assert "There is a local minimum, 553.581, at r = 5.41926." in viewing.words(viewer, "answer")
+    viewer.params |= {"start": viewing.buttons(viewer)["Start near it"]["start"]}
+    assert "inimum 553.581 at r = 5.41926." in viewing.words(viewer.show(), "answer")
