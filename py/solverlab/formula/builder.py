@@ -72,8 +72,8 @@ class Builder:
     def sign(self, sign: Token, operand: Token) -> Node:
         return node("neg", operand.tree) if sign.kind == "MINUS" else operand.tree
 
-    def term(self, *parts: Token) -> Node:
-        factors: list[Node] = []
+    def term(self, *typed: Token) -> Node:
+        parts, factors = self.with_whole_divisors(typed), list[Node]()
         for index, part in enumerate(parts):
             if part.kind in {"TIMES", "OVER"}:
                 continue
@@ -89,7 +89,19 @@ class Builder:
                 self.note_argument(parts[index - 2], part)
         return _product(factors)
 
-    def note_reach(self, parts: tuple[Token, ...], index: int) -> None:
+    def with_whole_divisors(self, typed: tuple[Token, ...]) -> list[Token]:
+        """A word stays together under the bar, so Ea/RT means the same whether or not it splits."""
+        parts: list[Token] = []
+        for part in typed:
+            divides = len(parts) > 1 and parts[-2].kind == "OVER"
+            if divides and self.source.text[parts[-1].start : part.start + 1].isalpha():
+                product = node("mul", parts[-1].tree, part.tree)
+                parts[-1] = parts[-1]._replace(end=part.end, tree=product)
+            else:
+                parts.append(part)
+        return parts
+
+    def note_reach(self, parts: list[Token], index: int) -> None:
         """Say so when a factor might have been meant for the divisor or exponent before it."""
         before, last = parts[index - 1], index
         touches = parts[index].start == before.end and parts[index].kind != "group"

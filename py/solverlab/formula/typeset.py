@@ -70,7 +70,9 @@ def name_latex(name: str) -> str:
         index = found[2] or found[3]
         if not index:
             return stem
-        if lowered := index if index.isascii() and index.isdigit() else _symbol(index):
+        lowered = index if index.isascii() and index.isdigit() else _symbol(index)
+        # Two words, as in Reaction_time, are a name and no symbol with a subscript.
+        if lowered and not (stem.startswith(r"\mathrm") and lowered.startswith(r"\mathrm")):
             return f"{stem}_{{{lowered}}}"
     # KaTeX refuses control characters and accents that stand alone.
     kept = (sign if sign.isalnum() or " " <= sign <= "~" or sign == "°" else "?" for sign in name)

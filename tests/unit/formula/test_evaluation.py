@@ -157,3 +157,8 @@ def test_fifty_variables_stay_small():
     assert len(list(walk(*entries))) < 10 * 50**2
     at_zero = np.reshape(scalar_function(entries, function.names)(*[0] * 50), (50, 50))
     np.testing.assert_allclose(at_zero, np.diag(1 / np.arange(1, 51) ** 2))
+
+
+def test_a_name_of_two_words_has_no_subscript():
+    assert name_latex("Reaction_time") == r"\text{Reaction\_time}"
+    assert name_latex("t_half") == r"t_{\mathrm{half}}"

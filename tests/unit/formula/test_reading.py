@@ -58,6 +58,7 @@ SPELLINGS = {
     "arcsin x + ArcTan(x) + arsinh(x)": "asin(x) + atan(x) + asinh(x)",
     "sin^-1 x + cos^(-1)(x) + tan⁻¹x": "asin(x) + acos(x) + atan(x)",
     "log(100)": "ln(100)",
+    "1/xy^2 + 1/x y": "1/(x*y^2) + 1/x*y",
     "log_2 x + log₂(x) + log(x, 2) + log2(x)": "log2(x) + log2(x) + log2(x) + log2(x)",
     "log_10(x) + lg x + log_b x": "log10(x) + log10(x) + ln(x)/ln(b)",
     "max(x; 1; y)": "max(max(x, 1), y)",
