@@ -19,6 +19,7 @@ from harness.workers import watch_workers
 ROUNDS = int(os.environ.get("SOLVERLAB_ROUNDS", "5"))
 SLOW_ROUNDS = min(ROUNDS, 3)
 TOOLS = ("minimize/", "solve/", "fit/", "differentiate/", "classify/")
+HOVER_MS = 300
 STOCK = "stock"
 RATE = "input[type=range][name=rate]"
 # The link that each tool is timed on, with one method, and the slider or point that is dragged.
@@ -149,16 +150,27 @@ def interactions(title, browser, urls):
 def moves(title, browser, urls):
     names = [name for name in urls if name != STOCK]
     tour = [*names[1:], names[0]]
-    with opened(browser, urls[names[0]]) as (page, _):
-        at_rest(page)
 
-        def move(name):
-            if name.startswith("learn/"):  # Lessons are listed on a page of their own.
-                page.evaluate("(url) => timers.visit(url)", urls[name].rsplit("/", 2)[0] + "/")
-            return time_of(page.evaluate("(url) => timers.follow(url)", urls[name]))
+    def move(page, name, resting):
+        if name.startswith("learn/"):  # Lessons are listed on a page of their own.
+            page.evaluate("(url) => timers.visit(url)", urls[name].rsplit("/", 2)[0] + "/")
+        return page.evaluate("(given) => timers.follow(...given)", [urls[name], resting])
 
-        first, again = ([move(name) for name in tour] for _ in range(2))
-    print_table(title, ["To", "First time", "Again"], zip(tour, first, again, strict=True))
+    def two_tours(resting):
+        with opened(browser, urls[names[0]]) as (page, _):
+            at_rest(page)
+            return [[move(page, name, resting) for name in tour] for _ in range(2)]
+
+    def medians(tours):
+        return [time_of(median(times)) for times in zip(*tours, strict=True)]
+
+    sudden, hovered = (
+        [two_tours(resting) for _ in range(SLOW_ROUNDS)] for resting in (0, HOVER_MS)
+    )
+    first, again = zip(*sudden, strict=True)
+    columns = map(medians, (first, [tours[0] for tours in hovered], again))
+    header = ["To", "First time", f"After a {HOVER_MS} ms hover", "Again"]
+    print_table(title, header, zip(tour, *columns, strict=True))
 
 
 def heap(title, browser, urls):

@@ -114,9 +114,14 @@ window.timers = (() => {
       return longest;
     },
 
-    async follow(url) {
+    /** The time from a click, after the pointer has rested on the link for so long. */
+    async follow(url, resting) {
       await settled();
       const link = linkTo(url);
+      if (link && resting) {
+        link.dispatchEvent(new PointerEvent("pointerover", { bubbles: true }));
+        await sleep(resting);
+      }
       return link ? time(() => link.click()) : null;
     },
 
