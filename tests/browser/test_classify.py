@@ -30,7 +30,7 @@ def test_bending_a_boundary_and_placing_points(page, site):
     click_plane(page, 0.3, 0.3)
     click_plane(page, 0.7, 0.7)
     expect(answer).to_contain_text("Add a point of class B")
-    page.get_by_role("radiogroup", name="A click adds").get_by_text("B", exact=True).click()
+    page.get_by_role("radiogroup", name="New points are").get_by_text("B", exact=True).click()
     settle(page)
     click_plane(page, 0.7, 0.3)
     expect(answer).to_contain_text("A straight line can separate")

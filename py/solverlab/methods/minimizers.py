@@ -145,7 +145,7 @@ _ALL = (
             _length("step", "First step", 1, (0.01, 10)),
             _length("smallest-step", "Smallest step", 1e-7, (1e-12, 0.1)),
         ),
-        color=3,
+        color=6,
         marker=11,
         explain=explanations.split_search,
         arrows=arrows.trial,

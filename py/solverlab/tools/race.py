@@ -131,7 +131,7 @@ class Race:
 
     def advise(self) -> Work[None]:
         """Add to each verdict a remedy that has been tried, once the reader has let go."""
-        if self.page.held or _is_homework(self.page):
+        if self.page.held or not self.page.may_tell("verdict"):
             return
         for entrant in self.entrants:
             if entrant.method.name == OWN:  # A remedy takes trial runs, in this interpreter.
@@ -210,16 +210,11 @@ class Race:
 
 def as_told(page: Page, run: Run, verdict: Verdict) -> Verdict:
     """A run's verdict. Its cause and its remedy may name the answer, so homework has neither."""
-    if not _is_homework(page):
+    if page.may_tell("verdict"):
         return verdict
     usual = f"{run.outcome.replace('-', ' ').capitalize()} after {{}}."
     sentence = _BARE_VERDICTS.get(run.outcome, usual)
     return Verdict(run.outcome, sentence.format(count(run.trace.moves, "step")))
-
-
-def _is_homework(page: Page) -> bool:
-    """A lesson's figure leaves the answer out only to save room, and asks for the verdicts."""
-    return not (page.shows_answer or page.link.asks_for("verdict"))
 
 
 def _advice(run: Run) -> Work[Verdict]:

@@ -75,7 +75,7 @@ def ask_classes(page: Page, choices: Region) -> Work[Classes]:
 def _ask_adding(region: Region, labels: tuple[str, str]) -> str:
     """The label that a click gives to a new point."""
     options = dict(zip(("first", "second"), labels, strict=True))
-    return options[region.ask(Choice("add", "A click adds", "first", options))]
+    return options[region.ask(Choice("add", "New points are", "first", options))]
 
 
 def _split(page: Page, region: Region, data: Data) -> Classes:

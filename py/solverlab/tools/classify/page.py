@@ -77,7 +77,7 @@ def _await_points(page: Page, classes: Classes) -> Show:
     missing = classes.labels[1] if (sides < 0).any() else classes.labels[0]
     page.answer.say(f"Add a point of class {missing}.", tone="headline")
     how = (
-        "Choose its class above and click on the figure, or paste"
+        "Choose its class above and place it on the figure, or paste"
         if classes.data.movable
         else "Paste"
     )

@@ -97,13 +97,12 @@ def _plan(gates: tuple[Gate, ...], size: tuple[int, int]) -> Plan:
 
 
 def _aspect(gates: tuple[Gate, ...], width: int) -> float:
-    """On a phone the graph runs downward. Elsewhere it is no taller than its rows need."""
-    if width <= 500:
-        return 1.25
+    """No taller than the graph's rows need. A phone has room for it to run downward."""
     if not 0 < len(gates) <= _MOST_GATES:
         return _ASPECT
-    plan = _plan(gates, (width, round(_ASPECT * width)))
-    return _ASPECT if plan.upright else min(_ASPECT, (plan.layers.breadth + 0.5) * 100 / width)
+    tallest = 1.25 if width <= 500 else _ASPECT
+    plan = _plan(gates, (width, round(tallest * width)))
+    return tallest if plan.upright else min(tallest, (plan.layers.breadth + 0.5) * 100 / width)
 
 
 def _draw(page: Page, sheet: Sheet, playing: Playing) -> None:

@@ -24,7 +24,7 @@ _MOST_EXPORTED_STEPS = 200
 
 def show_tabs(page: Page, scene: Scene, figure: str, held_color: str) -> None:
     """Every tab gives the answer away, so there are none while it is hidden."""
-    if not (page.shows_answer or page.request.export):
+    if not page.shows_answer:
         return
     match page.tabs(TABS):
         case "steps":

@@ -47,7 +47,8 @@ def show_fit(page: Page) -> Show:
     predictions, settings = page.side.group(), page.side.group()
     plots = Plots(page, page.side, data, statement)
     (sigma, sigma_source), absolute, level = ask_uncertainty(settings, data, measured[0])
-    if sheet := page.figure("plot", "The data and the fit", aspect=0.56):
+    drawable = plots.is_curve or page.shows_answer  # Otherwise the fitted values are an axis.
+    if sheet := page.figure("plot", "The data and the fit", aspect=0.56) if drawable else None:
         plots.frame(sheet, sigma)
         if picking and plots.is_curve:
             leaving.pick(page, sheet, data.table.lines, plots.x, plots.y)

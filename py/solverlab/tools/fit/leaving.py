@@ -14,7 +14,7 @@ from solverlab.tools.page import Page
 from solverlab.tools.region import Region, blame
 from solverlab.tools.start import read_point
 
-PICK = Switch("pick", "Click points to leave them out", False)
+PICK = Switch("pick", "Pick points to leave out", False)
 EXCLUDE = Text("exclude", "Table lines", "", "3, 10-12")
 RANGE = Text("range", "x outside", "", "0, 10")
 GAP = Text("gap", "x between", "", "4, 6")

@@ -23,7 +23,7 @@ _WIRE_HEIGHT, _GROUND, _TALLEST = 0.93, 0.13, 0.66  # Shares of the figure's hei
 def draw_squares(page: Page, sheet: Sheet, scene: Scene) -> None:
     """The squares at the player's step. The link lists their sides, with semicolons between."""
     point, focus = scene.start, scene.race.focus
-    if focus:
+    if focus and (scene.step is not None or page.may_tell(KEY)):
         last = len(focus.run.points) - 1
         point = focus.run.points[last if scene.step is None else min(scene.step, last)].tolist()
     at = dict(zip(scene.problem.names, point, strict=True))
