@@ -249,7 +249,15 @@ def test_a_link_cut_anywhere_gives_a_view_or_an_input_error(bowl, site):
     for end in range(1, len(whole) + 1):
         follow_fragment(bowl, whole[:end])
         assert bowl.locator(".activity.urgent").count() == 0, whole[:end]
+        expect(bowl.locator(".fault:visible")).to_have_count(bowl.locator(".faulted").count())
     expect(bowl.locator(".verdict")).to_have_count(2)
+
+
+def test_each_bad_key_of_a_link_has_its_error_in_sight(page, site):
+    open_tool(page, site, "fit")
+    for keys in ("sample=2x%2B", "data=zz9", "x=zz9", "mode=learn&topic=descent&method=zz9"):
+        follow_fragment(page, f"v=1&{keys}")
+        expect(page.get_by_role("alert")).to_be_visible()
 
 
 def test_any_text_comes_back_from_its_link(bowl):

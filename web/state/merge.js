@@ -20,17 +20,20 @@ function merge(made, old) {
   const merged = made.map((block, index) => {
     const before = old[index];
     const continues = block.blocks && block.kind === before?.kind && block.name === before.name;
-    return continues ? { ...block, blocks: merge(block.blocks, before.blocks) } : block;
+    return continues ? { ...block, blocks: merge(block.blocks, before.blocks ?? []) } : block;
   });
   return [...merged, ...rest];
 }
 
-/** Whether the view has a control with this name. @param {View} view @param {string | null} name */
+/** Whether a control with this name is among the blocks. @param {Block[]} blocks @param {string | null} name @returns {boolean} */
+export function holdsControl(blocks, name) {
+  return blocks.some(
+    (block) =>
+      ("default" in block && block.name === name) || holdsControl(block.blocks ?? [], name),
+  );
+}
+
+/** @param {View} view @param {string | null} name */
 export function hasControl(view, name) {
-  /** @param {Block[]} blocks @returns {boolean} */
-  const within = (blocks) =>
-    blocks.some(
-      (block) => ("default" in block && block.name === name) || within(block.blocks ?? []),
-    );
-  return [view.inputs, view.answer, view.side, view.panel].some(within);
+  return holdsControl([...view.inputs, ...view.answer, ...view.side, ...view.panel], name);
 }

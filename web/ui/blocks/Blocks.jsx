@@ -1,6 +1,7 @@
 // Python describes the page as blocks. This maps each kind of block to its markup.
 
 import { useMemo, useState } from "preact/hooks";
+import { holdsControl } from "../../state/merge.js";
 import { useModel } from "../context.js";
 import { ChoiceControl, SwitchControl, TextControl } from "../controls/Controls.jsx";
 import { FormulaControl, Preview } from "../controls/Formula.jsx";
@@ -109,7 +110,7 @@ function Group({ block }) {
   if (block.folded) {
     // A setting that is in use, or at fault, is not left out of sight.
     const inUse = inner.some(({ name }) => name in params);
-    const open = inner.some(({ name }) => name && name === fault?.key) || (toggled ?? inUse);
+    const open = (fault !== null && holdsControl(inner, fault.key)) || (toggled ?? inUse);
     return (
       <details class="group" open={open} onToggle={(event) => setToggled(event.currentTarget.open)}>
         <summary>{block.title}</summary>

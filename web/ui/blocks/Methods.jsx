@@ -1,4 +1,5 @@
 import { useModel } from "../context.js";
+import { Fault } from "../controls/Fault.jsx";
 import { Swatch } from "../Icon.jsx";
 
 /** @import {ComponentChildren} from "preact" */
@@ -35,6 +36,7 @@ export function MethodChooser({ block }) {
           {label}
         </label>
       ))}
+      <Fault fault={model.fault?.key === block.name ? model.fault : null} removable />
     </fieldset>
   );
 }
