@@ -48,6 +48,12 @@ def test_a_rule_that_stops_near_the_minimum_converges(formula, start, rate, step
     assert f"{gap} from a minimum" in run.verdict.sentence
 
 
+@pytest.mark.parametrize("start", [7, 8, 9])
+def test_a_nearer_start_that_ends_as_close_converges_too(start):
+    run = descent(WIRE, start, rate=1, stop="value-change")
+    assert run.verdict.sentence.endswith("which is 0.0003 from a minimum.")
+
+
 @pytest.mark.parametrize(
     ("formula", "start", "rate", "end"),
     [(WIRE, 1, 8, [19]), (BOWL, [1, 1], 1, [5, 3]), (WIRE, 1, 1e-9, [1])],

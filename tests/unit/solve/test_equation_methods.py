@@ -232,3 +232,11 @@ def test_steps_that_never_pass_the_root_are_not_said_to_overshoot():
 def test_a_verdict_far_from_zero_tells_its_numbers_apart():
     run = sl.run("jump-back", "t = 1700000010", 1.7e9, step=60)
     assert "between 1700000000 and 1700000060" in run.verdict.sentence
+
+
+@pytest.mark.parametrize(
+    ("equation", "start", "outcome"),
+    [("2m = 5", 2, "converged"), ("10m = 3", 0, "converged"), ("1000m = 3", 0, "stalled")],
+)
+def test_split_search_converges_if_its_last_step_is_small_beside_the_root(equation, start, outcome):
+    assert sl.run("split-search", equation, start).outcome == outcome

@@ -32,6 +32,7 @@ SWAP = Switch("swap", "Swap the sides", False)
 _ARRIVED = 1e-12  # There is no point in going on.
 _CONVERGED = 1e-6
 _CLOSE = 1e-2  # Enough for a run that was told to stop early, if it is as close as it promised.
+_ROUGHLY = 0.05  # The same for split search, whose promise is a distance and not a share.
 _LAST_PLACES = 2  # As many floats from the root count as on it, whatever the scale.
 _REPEATS = 1e-8  # A cycle this exact will not turn out to be a slow approach.
 _SHORT_RUN = 20  # A run this short is a table that someone asked for, so it is never cut.
@@ -124,12 +125,12 @@ class EquationJudge:
         )
         if off <= max((_CONVERGED if gained else _ARRIVED) * scale, _LAST_PLACES * math.ulp(root)):
             return True
+        if case.trace.ending is Ending.RETURNED and self.name == "split-search":
+            return bool(off <= min(2 * self.settings["smallest-step"], _ROUGHLY * scale))
         if off > _CLOSE * max(scale, min(abs(case.start - root), 10 * scale)):
             return False
         if case.trace.ending is Ending.RULE:
             return bool(gained and off <= 0.1 * _CLOSE * scale)
-        if case.trace.ending is Ending.RETURNED and self.name == "split-search":
-            return bool(off <= 2 * self.settings["smallest-step"])
         if case.trace.ending is Ending.RETURNED and self.name == "brute-force":
             return True
         return self.problem.is_lost_in_rounding(case.end)  # As around a multiple root.

@@ -84,7 +84,7 @@ class MinimumJudge:
         if abs(x - points[-2]).max() > _CLOSE_ENOUGH * abs(x - points[0]).max():
             return None
         self._next_look = len(points) * 5 // 4  # A look reads the whole run, so they grow rarer.
-        finding = self._inspect(points, values, stopped=False)
+        finding = self._inspect(points, values, Ending.BUDGET)
         if finding.arrived and finding.minimum is not None:
             gaps = abs(points - finding.minimum)
             settled = _first_lasting((gaps <= _CLOSE_ENOUGH * travel(points)).all(axis=1))
@@ -125,9 +125,9 @@ class MinimumJudge:
             curvature = abs(self.objective.hessian(x)).sum(axis=1).max()
             return np.array([1 / curvature, 0.1 * slope / curvature])
 
-    def _inspect(self, points: Array, values: Array, *, stopped: bool) -> Finding:
+    def _inspect(self, points: Array, values: Array, ending: Ending) -> Finding:
         values = self.objective.sign * values
-        return Inspection(self.objective, self.bounds, points, values, stopped=stopped).finding()
+        return Inspection(self.objective, self.bounds, points, values, ending).finding()
 
     def _diagnose(self, trace: Trace) -> Diagnosis:
         if self._diagnosis is None:
@@ -136,10 +136,7 @@ class MinimumJudge:
             if trace.ending is Ending.NO_VALUE:
                 self._diagnosis = examination.without_value()
             else:
-                stopped = trace.ending in {Ending.HALTED, Ending.RETURNED, Ending.NO_STEP}
-                finding = self._arrival or self._inspect(
-                    trace.points, trace.values, stopped=stopped
-                )
+                finding = self._arrival or self._inspect(trace.points, trace.values, trace.ending)
                 self._diagnosis = examination.with_value(finding, searches=self._searches)
         return self._diagnosis
 

@@ -20,9 +20,11 @@ from solverlab.runner.minimum.model import (
     keeps_its_curvature,
 )
 from solverlab.runner.objective import Objective
+from solverlab.runner.trace import Ending
 
 # Shares of the distance traveled. In a round bowl the distance left is known, so more is allowed.
 NEAR_IN_A_BOWL = 1e-4
+NEAR_AS_ASKED = 1e-3  # The same, where the reader's own rule ended the run.
 NEAR = 1e-5
 
 
@@ -39,12 +41,14 @@ def travel(points: Array) -> Vector:
 class Inspection:
     """A close look at the last point of a run.
 
-    `values` are those being minimized. A run has `stopped` if it would go no further by itself.
+    `values` are those being minimized.
     """
 
     def __init__(
-        self, objective: Objective, bounds: Bounds, points: Array, values: Array, *, stopped: bool
+        self, objective: Objective, bounds: Bounds, points: Array, values: Array, ending: Ending
     ) -> None:
+        stopped = ending in {Ending.HALTED, Ending.RETURNED, Ending.NO_STEP}
+        self.near = NEAR_AS_ASKED if ending is Ending.RULE else NEAR_IN_A_BOWL
         self.objective, self.bounds, self.points = objective, bounds, points
         self.x, self.value, self.fall = points[-1], values[-1], values[0] - values[-1]
         self.unit = travel(points)
@@ -58,7 +62,7 @@ class Inspection:
         """Where the run is."""
         objective, x = self.objective, self.x
         parabola = fit_parabola(objective, self.bounds, x)
-        far = (abs(parabola.step) > 2 * NEAR_IN_A_BOWL * self.unit).any()
+        far = (abs(parabola.step) > 2 * self.near * self.unit).any()
         if far and self.under_way and self._slopes_on(parabola):
             return Finding(Site.SLOPE)
         bottom = bottom_of_bowl(objective, self.bounds, x, parabola, self.unit)
@@ -99,7 +103,7 @@ class Inspection:
         if self._is_beside(bottom):
             return True
         gap = abs(bottom - self.x)
-        if (gap <= NEAR_IN_A_BOWL * self.unit).all():
+        if (gap <= self.near * self.unit).all():
             return bool(parabola.gain <= NEAR_IN_A_BOWL * abs(self.fall) + self._rounding())
         if (gap <= 1e-7 * abs(self.x)).all() and parabola.gain <= self._rounding():
             return not self.under_way
