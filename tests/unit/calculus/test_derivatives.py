@@ -162,3 +162,8 @@ def test_bad_requests():
         sl.differentiate("".join(f"(x+{k})" for k in range(1000)))
     with pytest.raises(sl.InputError, match="value for y"):
         sl.differentiate("xy").at(x=1)
+
+
+def test_the_variable_is_found_at_the_start_of_a_pair_of_letters():
+    assert sl.differentiate("uv", "u").formula == "v"
+    assert sl.differentiate("vo + `uv` + u", ["u"]).formula == "1"

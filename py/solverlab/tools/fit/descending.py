@@ -121,6 +121,10 @@ def show_descent(
     page.answer.say("The closed form gives ", blocks.math(equation_latex(best)), tone="headline")
     page.answer.say(*_shape(valley), tone="note")
     race.announce()
+    for each in race.entrants:
+        if scaled and page.shows_answer and each.run.outcome is Outcome.CONVERGED:
+            line = dict(zip("kb", valley.line(*_at(each, None)), strict=True))
+            each.report.say(f"In the data's own units, {point(line)}.", tone="note")
 
     def script() -> str:
         from solverlab.tools.fit.lesson_scripts import descent_script
