@@ -19,6 +19,8 @@ from solverlab.tools.minimize.basins import ELSEWHERE, RAN_AWAY, Basins
 from solverlab.tools.minimize.problem import Problem, read_function, read_limits
 from solverlab.tools.minimize.rates import Rates
 from solverlab.tools.minimize.scene import Plane
+from solverlab.tools.request import Request
+from solverlab.tools.session import Session
 from solverlab.work import finish
 from solverlab_site.viewer import Viewer
 
@@ -188,3 +190,13 @@ def test_a_start_that_leads_to_a_pole_is_shown_the_minimum_on_the_other_side():
     assert "There is a local minimum, 553.581, at r = 5.41926." in viewing.words(viewer, "answer")
     viewer.params |= {"start": viewing.buttons(viewer)["Start near it"]["start"]}
     assert "inimum 553.581 at r = 5.41926." in viewing.words(viewer.show(), "answer")
+
+
+def test_the_runs_are_drawn_before_a_long_valley_has_been_followed():
+    request = Request("minimize", {"f": "x^2 + (x y - 1)^2"})
+    texts = [reply[0] for reply in Session().reply(request) if reply]
+    drawn, answered = (
+        next(i for i, text in enumerate(texts) if part in text)
+        for part in ('"figure":"landscape"', "No minimum found")
+    )
+    assert any("Following the slope" in text for text in texts[drawn:answered])

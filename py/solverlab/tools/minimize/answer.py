@@ -88,7 +88,8 @@ def tell_answer(
     """Fill in the headline, and tell each run that ended in a worse minimum."""
     page.answer.clear()
     if answer is None:
-        page.answer.say("Searching within the bounds…", tone="headline")
+        doing = "Searching within the bounds" if problem.closed else "Following the slope"
+        page.answer.say(f"{doing}…", tone="headline")
         return
     found = answer.found
     arrived = [each for each in race.entrants if each.run.outcome is Outcome.CONVERGED]

@@ -1,6 +1,7 @@
 """The Minimize page, from top to bottom."""
 
 from collections.abc import Generator
+from itertools import islice
 from time import perf_counter
 from typing import Protocol
 
@@ -22,6 +23,7 @@ from solverlab.work import Work
 
 _ASPECTS = {"main": 0.27, "side": 0.5}
 _REDRAW_SECONDS = 0.25
+_USUAL_STEPS = 150
 
 
 class Map(Protocol):
@@ -38,13 +40,8 @@ def show(page: Page) -> Show:
         yield from show_coded(page)
         return
     setup = ask(page)
-    problem, memory = setup.problem, page.memory
-    yield from setup.race.run(_descend, problem, setup.start)
-    if problem.closed:
-        filling = yield from _present_global(page, setup)
-    else:
-        answer = yield from memory.work(answers.from_start, problem, setup.start)
-        filling = yield from _present(page, setup, answer)
+    yield from setup.race.run(_descend, setup.problem, setup.start)
+    filling = yield from (_present_global if setup.problem.closed else _present_local)(page, setup)
     if filling and not page.held:
         yield from _fill(page, setup, *filling)
     yield from setup.race.advise()
@@ -57,6 +54,16 @@ def _descend(
 
 
 Presenting = Generator[Sheet | Signal | float | None, None, tuple[Map, Scene] | None]
+
+
+def _present_local(page: Page, setup: Setup) -> Presenting:
+    """The answer frames the runs, so they wait for it, unless it has a long valley to follow."""
+    memory, given = page.memory, (setup.problem, setup.start)
+    yield from islice(memory.work(answers.from_start, *given), _USUAL_STEPS)
+    if not page.request.export and memory.finished(answers.from_start, *given) is None:
+        yield from _present(page, setup, None)
+    answer = yield from memory.work(answers.from_start, *given)
+    return (yield from _present(page, setup, answer))
 
 
 def _present_global(page: Page, setup: Setup) -> Presenting:
