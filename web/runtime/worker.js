@@ -32,9 +32,7 @@ function file(name) {
  */
 async function serve(url) {
   const body = String(url).endsWith(".wasm") ? await file("interpreter").promise : null;
-  const response = new Response(body, { headers: { "Content-Type": "application/wasm" } });
-  body?.transfer(0); // The response has a copy.
-  return response;
+  return new Response(body, { headers: { "Content-Type": "application/wasm" } });
 }
 
 /**
@@ -67,6 +65,8 @@ async function boot({ stages, pagePacks }) {
   Object.assign(Error, { stackTraceLimit: 0 });
   const urls = { indexURL: "packs://site/", stdLibURL: "packs://site/empty" };
   const { pyodide, mount } = await bootPython(file(stages[0].pack).promise, urls);
+  // Freed now, and no sooner: WebKit reads a response's buffer without copying it first.
+  (await file("interpreter").promise).transfer(0);
   const jobs = pyodide.pyimport("solverlab_jobs");
   for (const stage of stages) {
     if (stage !== stages[0]) mount(await file(stage.pack).promise);
