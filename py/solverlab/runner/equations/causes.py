@@ -11,7 +11,7 @@ from solverlab.floats import Array
 from solverlab.methods.equations.brackets import straddle
 from solverlab.notation import count, listing, short
 from solverlab.outcomes import Outcome, Verdict
-from solverlab.runner.equations.patterns import is_closing, is_fleeing
+from solverlab.runner.equations.patterns import is_closing, is_fleeing, is_swelling, is_swinging
 from solverlab.runner.equations.problem import EquationProblem
 from solverlab.runner.trace import Ending, Trace
 
@@ -105,12 +105,16 @@ def _general(case: Case, cause: str = "") -> Verdict:
     if case.root is not None and not cause and is_closing(case.guesses, case.root):
         gap = f"{short(abs(case.end - case.root), 2)} from the root at {case.show(case.root)}"
         return Verdict(Outcome.OUT_OF_STEPS, f"Out of steps after {trace.moves:,}: still {gap}.")
+    if case.root is not None and is_swelling(case.guesses, case.root):
+        return Verdict(Outcome.DIVERGED, f"Swings ever wider, to {where} in {steps}. {aside}")
     later = case.guesses[trace.moves // 2 :]
     moves = np.sign(np.diff(later))
     turns = np.count_nonzero(np.diff(moves[moves != 0]))
     if trace.moves >= 20 and turns > len(later) / 8:
         digits = max(3, digits_to_show(case.end, float(np.ptp(later))) - 3)
         span = f"between {short(later.min(), digits)} and {short(later.max(), digits)}"
+        if is_swinging(later):
+            return Verdict(Outcome.CYCLING, f"Swings back and forth {span}. {aside}")
         return Verdict(Outcome.CYCLING, f"Never settles: it wanders {span} with no repeat. {aside}")
     return Verdict(Outcome.OUT_OF_STEPS, f"Out of steps after {trace.moves:,}, at {where}. {aside}")
 

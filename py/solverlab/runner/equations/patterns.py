@@ -53,7 +53,21 @@ def is_closing(guesses: Array, root: float) -> bool:
     earlier, later = distances[-2 * quarter : -quarter], distances[-quarter:]
     if len(distances) < 12:
         return bool(distances[-1] < distances[0])
-    return bool((np.diff(later) < 0).all() or later.max() < 0.5 * earlier.max())
+    # Every other step is compared, since a run may swing farther on one side than on the other.
+    return bool((later[2:] < later[:-2]).all() or later.max() < 0.5 * earlier.max())
+
+
+def is_swinging(guesses: Array) -> bool:
+    """Whether the run turns at every step, and comes ever nearer to repeating two values."""
+    turns, slips = np.diff(np.sign(np.diff(guesses))), np.abs(guesses[2:] - guesses[:-2])
+    return bool(turns.all() and (slips[2:] < slips[:-2]).all())
+
+
+def is_swelling(guesses: Array, root: float) -> bool:
+    """Whether every step has multiplied the distance from the root by one factor below −1."""
+    with np.errstate(all="ignore"):
+        factors = (guesses[1:] - root) / (guesses[:-1] - root)
+        return len(factors) > 2 and bool(np.ptp(factors) < 1e-6 * (-1 - factors.max()))
 
 
 def measure_order(distances: Array, noise: float) -> Order | None:
