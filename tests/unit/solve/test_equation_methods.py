@@ -228,6 +228,12 @@ def test_a_run_that_leaves_the_interval_is_judged_by_the_roots_out_there():
     assert sl.run("brute-force", "cbrt(x - 1) = 0", between=(-5, 0)).outcome == "converged"
 
 
+def test_a_run_on_its_way_to_a_root_has_not_diverged():
+    outside = sl.run("jump-back", "3x + 100 = 5", 2, between=(0, 10), steps=100)
+    assert "still 8.7 from the root at −31.6667" in outside.verdict.sentence
+    assert sl.run("jump-back", "x^2 = 100", -9, step=0.05, steps=100).outcome == "out-of-steps"
+
+
 def test_steps_that_never_pass_the_root_are_not_said_to_overshoot():
     assert "overshoots" not in sl.run("proportional", "e^x = 100", -1e5).verdict.sentence
 

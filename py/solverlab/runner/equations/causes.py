@@ -79,7 +79,28 @@ def explain_failure(case: Case) -> Verdict:
         fault = "has no value" if math.isnan(case.trace.values[0]) else "overflows"
         return Verdict(Outcome.UNDEFINED, f"The error {fault} at {case.at(case.start)}.")
     particular = _PARTICULAR.get(case.method)
-    return _wrong_way(case) or (particular and particular(case)) or _general(case)
+    verdict = _wrong_way(case) or (particular and particular(case)) or _general(case)
+    return (verdict.outcome is Outcome.DIVERGED and _on_its_way(case)) or verdict
+
+
+def _on_its_way(case: Case) -> Verdict | None:
+    """A simple method that leaves one root behind, or the interval, may be walking to another."""
+    if case.method not in ASSUME_RISING or case.trace.ending is not Ending.BUDGET:
+        return None
+    problem, direction = case.problem, -float(np.sign(case.trace.values[-1]))
+    if not (np.diff(case.guesses) * direction > 0).all():
+        return None
+    if problem.root_ahead(case.end, direction) is None:
+        problem.search_beyond()
+    root = problem.root_ahead(case.end, direction)
+    if root is None or not problem.is_smooth(min(case.end, root), max(case.end, root)):
+        return None
+    return _still_short(case, root)
+
+
+def _still_short(case: Case, root: float) -> Verdict:
+    gap = f"{short(abs(case.end - root), 2)} from the root at {case.show(root)}"
+    return Verdict(Outcome.OUT_OF_STEPS, f"Out of steps after {case.trace.moves:,}: still {gap}.")
 
 
 def _general(case: Case, cause: str = "") -> Verdict:
@@ -103,8 +124,7 @@ def _general(case: Case, cause: str = "") -> Verdict:
         sentence = f"{why} after {steps} at {where}, where the error {error}."
         return Verdict(Outcome.STALLED, f"{sentence} {aside}")
     if case.root is not None and not cause and is_closing(case.guesses, case.root):
-        gap = f"{short(abs(case.end - case.root), 2)} from the root at {case.show(case.root)}"
-        return Verdict(Outcome.OUT_OF_STEPS, f"Out of steps after {trace.moves:,}: still {gap}.")
+        return _still_short(case, case.root)
     if case.root is not None and is_swelling(case.guesses, case.root):
         return Verdict(Outcome.DIVERGED, f"Swings ever wider, to {where} in {steps}. {aside}")
     later = case.guesses[trace.moves // 2 :]

@@ -48,6 +48,7 @@ class EquationProblem:
         self.evaluations = 0
         self._roots = list(solution.roots)
         self._searched: list[tuple[float, float]] = [] if solution.exhausted else [solution.between]
+        self._looked_beyond = False
         self._names = (*posed.parameters, posed.unknown)
         self._fixed = tuple(posed.parameters.values())
         self.error_at = partial(scalar_function(self.tree, self._names), *self._fixed)
@@ -112,6 +113,18 @@ class EquationProblem:
         index = bisect_left(self._roots, m)
         neighbors = self._roots[max(index - 1, 0) : index + 1]
         return min(neighbors[::-1], key=lambda root: abs(root - m), default=None)
+
+    def root_ahead(self, m: float, direction: float) -> float | None:
+        """The first root found so far that a walk from m would meet."""
+        ahead = [root for root in self._roots if (root - m) * direction > 0]
+        return min(ahead, key=lambda root: abs(root - m), default=None)
+
+    def search_beyond(self) -> None:
+        """Add the roots outside the reader's interval, which a run may be on its way to."""
+        if self.between is not None and not self._looked_beyond:
+            self._looked_beyond = True
+            found = finish(find_roots(self.posed.fixed_error(), self.posed.unknown, None, 10))
+            self._roots = sorted({*self._roots, *found.roots})
 
     def nearest_root(self, m: float) -> float | None:
         """The nearest root, having first looked around m if the solution does not cover it."""
