@@ -218,6 +218,10 @@ def test_no_remedy_rests_on_landing_on_a_touching_root(method):
     assert sl.run(method, "x^2 = 0", start=1).verdict.remedy is None
 
 
+def test_brute_force_is_judged_by_the_roots_that_it_passes():
+    assert "past the root at 50.7891" in sl.run("brute-force", "sin x = 0.5", 50).verdict.sentence
+
+
 def test_a_remedy_is_for_the_root_that_the_run_hovers_around():
     assert "rate" in sl.run("proportional", "x^2 = 17", start=-1).verdict.remedy.label
 

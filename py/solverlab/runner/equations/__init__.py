@@ -90,6 +90,10 @@ class EquationJudge:
         guesses = trace.points[:, 0]
         if (loop := cycle(guesses)) and self.name == "jump-back":  # It dithers around any root.
             self.problem.search(min(loop), max(loop))
+        if self.name == "brute-force":  # It may pass roots beyond those that were searched for.
+            signs = np.sign(trace.values)
+            for step in np.flatnonzero(signs[:-1] * signs[1:] < 0)[:2].tolist():
+                self.problem.search(*sorted(guesses[step : step + 2].tolist()))
         root = self.problem.nearest_root(float(guesses[-1]))
         if root is not None and loop and np.ptp(loop) <= _CONVERGED * self.scale(root, guesses):
             loop = []

@@ -65,9 +65,8 @@ class Case(NamedTuple):
         """The root that the run hovers around, or walks toward, or else that nearest its start."""
         root, later = self.root, self.guesses[self.trace.moves // 2 :]
         if self.method == "brute-force":
-            step, roots = self.settings["step"], self.problem.solution.roots
-            if ahead := [x for x in roots if (x - self.start) * step > 0]:
-                return min(ahead, key=lambda x: abs(x - self.start))
+            if (ahead := self.problem.root_ahead(self.start, self.settings["step"])) is not None:
+                return ahead
         elif root is not None and later.min() <= root <= later.max() and not _ran_away(self):
             return root
         return self.problem.known_root(self.start)
