@@ -226,6 +226,10 @@ def test_a_remedy_is_for_the_root_that_the_run_hovers_around():
     assert "rate" in sl.run("proportional", "x^2 = 17", start=-1).verdict.remedy.label
 
 
+def test_a_pair_that_dithers_is_judged_by_the_root_between_them():
+    assert "Their mean" in sl.run("jump-back", "x^4 - 5x^2 + 0.1 = 0").verdict.sentence
+
+
 def test_a_run_that_leaves_the_interval_is_judged_by_the_roots_out_there():
     run = sl.run("jump-back", "x^3 = x + 1", start=10, between=(5, 60))
     assert "Their mean, 1.375, is off by 0.0503" in run.verdict.sentence

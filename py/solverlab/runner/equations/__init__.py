@@ -94,7 +94,8 @@ class EquationJudge:
             signs = np.sign(trace.values)
             for step in np.flatnonzero(signs[:-1] * signs[1:] < 0)[:2].tolist():
                 self.problem.search(*sorted(guesses[step : step + 2].tolist()))
-        root = self.problem.nearest_root(float(guesses[-1]))
+        dithers = loop and self.name == "jump-back"  # Around one root, with others maybe as near.
+        root = self.problem.nearest_root(float(np.mean(loop) if dithers else guesses[-1]))
         if root is not None and loop and np.ptp(loop) <= _CONVERGED * self.scale(root, guesses):
             loop = []
         return Case(self.problem, self.name, self.settings, trace, root, loop)
