@@ -51,6 +51,7 @@ def test_worked_examples(method, equation, settings, points):
         ("secant", "cos x = x", {}, 0.7390851332151607, 1e-12),
         ("bisection", "cos x = x", {}, 0.7390851332151607, 1e-12),
         ("bisection", "sin x = 0", {"between": (-1, 2)}, 0, 1e-12),
+        ("chandrupatla", "x^2 = 4", {"between": (-2, 2)}, -2, 1e-11),
         ("chandrupatla", "x^9 = 2", {"between": (-10, 1e6)}, 2 ** (1 / 9), 1e-11),
         ("differential-evolution", "2m = 5", {"between": (0, 5), "steps": 50}, 2.5, 1e-7),
     ],

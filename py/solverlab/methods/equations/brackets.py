@@ -60,6 +60,8 @@ def aim(a: float, b: float, c: float, fa: float, fb: float, fc: float) -> float:
 
     If that parabola turns back within the bracket it cannot be trusted, so this is one half.
     """
+    if fc == fb:  # Both ends of the bracket were roots.
+        return 0.5
     along, up = (a - b) / (c - b), (fa - fb) / (fc - fb)
     if up * up < along and (1 - up) * (1 - up) < 1 - along:
         return fa / (fb - fa) * fc / (fb - fc) + (c - a) / (b - a) * fa / (fc - fa) * fb / (fc - fb)
