@@ -93,6 +93,15 @@ def test_paste_edit_and_undo(page, site):
     expect(page.locator(".data img, .data b")).to_have_count(0)
 
 
+def test_numbers_pasted_into_a_cell_fill_the_table_from_there(page, site):
+    open_tool(page, site, "fit", data="t,v\n1,2\n2,4")
+    cell(page, "t, new row").evaluate(SEND, ["paste", "clipboardData", "3\t6,5\n4\t8\n", ""])
+    expect_rows(page, "4 rows")
+    cell(page, "v, line 2").evaluate(SEND, ["paste", "clipboardData", "7\n9", ""])
+    expect(cell(page, "v, line 3")).to_have_value("9")
+    expect(cell(page, "v, line 4")).to_have_value("6.5")
+
+
 def test_points_are_added_and_dragged_but_imported_ones_are_locked(page, site):
     open_tool(page, site, "fit", data="1,2\n2,5\n3,6")
     page.mouse.click(*point_at(page, 0.5, 0.7))

@@ -15,6 +15,15 @@ const NAMES_LINE = 0;
 /** @param {string} text */
 const escaped = (text) => text.replace(/[%,;]/g, encodeURIComponent);
 
+/** Numbers copied from a spreadsheet, by row. Null for anything else. @param {string} text */
+function numberRows(text) {
+  const rows = text.replace(/[\r\n]+$/, "").split(/\r?\n/);
+  // Without tabs, 1,2 may be two cells, which only the reader of tables can tell.
+  const numbers = text.includes("\t") ? /^[-−\d.,e+\t]*$/i : /^[-−\d.e+]*$/i;
+  const isBlock = (rows.length > 1 || text.includes("\t")) && rows.every((r) => numbers.test(r));
+  return isBlock ? rows.map((row) => row.split("\t")) : null;
+}
+
 /** @param {{block: Record<string, any>}} props */
 export function DataGrid({ block }) {
   const model = useModel();
@@ -78,6 +87,22 @@ function Cells({ block, open, edit }) {
       onCommit={(text) => edit(`${line},${column.place},${escaped(text)}`, line >= block.next_line)}
     />
   );
+  /**
+   * Numbers that fit fill the cells from here on. Any other paste is a new table.
+   * @param {ClipboardEvent} event @param {number} row @param {number} place
+   */
+  function fill(event, row, place) {
+    const pasted = numberRows(event.clipboardData?.getData("text/plain") ?? "");
+    if (!pasted || pasted.length > (open ? block.size : block.rows.length - row)) return;
+    if (pasted.some((cells) => place + cells.length > columns.length)) return;
+    if (row === 0 && pasted[0].length === columns.length) return;
+    event.preventDefault();
+    event.stopPropagation();
+    /** @type {HTMLElement} */ (event.target).blur();
+    /** @param {number} at */
+    const line = (at) => block.rows[at]?.[0] ?? block.next_line + at - block.rows.length;
+    edit(pasted.map((cells, k) => [line(row + k), place, ...cells.map(escaped)]).join(";"));
+  }
   /** @param {Column} column */
   const look = (column) => `${column.text ? "words" : ""} ${column.used ? "" : "unused"}`;
 
@@ -101,13 +126,17 @@ function Cells({ block, open, edit }) {
         </tr>
       </thead>
       <tbody>
-        {rows.map(([line, cells]) => (
+        {rows.map(([line, cells], row) => (
           <tr key={line}>
             <th scope="row" aria-label={line < block.next_line ? undefined : "New row"}>
               {line < block.next_line ? line : "+"}
             </th>
             {columns.map((column, index) => (
-              <td key={column.place} class={look(column)}>
+              <td
+                key={column.place}
+                class={look(column)}
+                onPaste={(event) => fill(event, row, column.place)}
+              >
                 {input(
                   line,
                   column,
