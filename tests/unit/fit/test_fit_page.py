@@ -120,6 +120,11 @@ def test_predictions_both_ways():
     assert all(text in side for text in ("y = 28", "Beyond the data", "x = 2"))
 
 
+def test_a_crossing_just_beyond_the_data_is_given_too():
+    thrown = {"data": "x,y\n0,0\n1,15\n2,20\n3,15", "f": "y = a x^2 + b x", "target": "8.75"}
+    assert all(text in shown(show(thrown), "side") for text in ("x = 0.5", "x = 3.5"))
+
+
 def test_a_hidden_answer_is_nowhere_to_be_seen():
     for params in (
         {"at": "10"},

@@ -68,12 +68,15 @@ def _read_point(text: str, columns: list[Column]) -> list[float]:
 
 
 def _crossings(fit: Fit, y: float) -> Work[list[float]]:
-    """Where the curve reaches y: among the data or else, failing that, ever farther out."""
+    """Where the curve reaches y: among the data, and the nearest place on each side of them."""
     low, high = fit.problem.ranges[fit.problem.columns[0]]
-    for margin in (0, 1, 100) if low < high else ():
+    for margin in (1, 100) if low < high else ():
         reach = margin * (high - low)
         if roots := (yield from fit.inverting(y, (low - reach, high + reach))):
-            return roots
+            slack = 1e-9 * (high - low)
+            below = [x for x in roots if x < low - slack]
+            above = [x for x in roots if x > high + slack]
+            return roots[len(below) : len(roots) - len(above)] + below[-1:] + above[:1]
     return []
 
 
