@@ -267,6 +267,13 @@ def test_scant_or_extreme_data_still_give_a_page(topic, rows):
     assert "plot" in viewer.pixels
 
 
+def test_the_sums_have_enough_digits_to_give_the_slope():
+    data = "x,y\n" + "\n".join(f"{2015 + i},{3 * i}" for i in range(10))
+    assert "40783885" in shown(show({"mode": "learn", "data": data}), "panel")
+    flat = {"mode": "learn", "data": "x,y\n1,0.7\n2,0.7\n3,0.7\n4.1,0.7"}
+    assert "spoils" not in shown(show(flat), "panel")
+
+
 def test_descent_on_years_is_told_to_scale_x():
     data = "x,y\n" + "\n".join(f"{2015 + i},{3 * i + i % 3}" for i in range(10))
     params = {"mode": "learn", "topic": "descent", "method": "gradient-descent", "data": data}

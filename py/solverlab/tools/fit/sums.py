@@ -18,7 +18,8 @@ def show_line_sums(region: Region, x: Array, y: Array, best: Fit) -> None:
     n, (a, b, c, d) = len(x), np.array([x @ x, x.sum(), x @ y, y.sum()])
     bottom = a * n - b * b
     slope, intercept = (c * n - b * d) / bottom, (a * d - c * b) / bottom
-    ta, tb, tc, td = (tex(value, 7, wrap=True) for value in (a, b, c, d))
+    digits = _digits(x, 2)
+    ta, tb, tc, td = (tex(value, digits, wrap=True) for value in (a, b, c, d))
     under = rf"{ta} \times {n} - {tb}^2"
     region.say(
         "The sum of squares is least where its slopes along k and b are both zero. Solving those"
@@ -26,8 +27,8 @@ def show_line_sums(region: Region, x: Array, y: Array, best: Fit) -> None:
     )
     region.add(
         display(
-            rf"A = \sum x^2 = {tex(a, 7)}, \quad B = \sum x = {tex(b, 7)}",
-            rf"C = \sum xy = {tex(c, 7)}, \quad D = \sum y = {tex(d, 7)}",
+            rf"A = \sum x^2 = {tex(a, digits)}, \quad B = \sum x = {tex(b, digits)}",
+            rf"C = \sum xy = {tex(c, digits)}, \quad D = \sum y = {tex(d, digits)}",
             rf"k = \frac{{Cn - BD}}{{An - B^2}}"
             rf" = \frac{{{tc} \times {n} - {tb} \times {td}}}{{{under}}} = {tex(slope, 7)}",
             rf"b = \frac{{AD - CB}}{{An - B^2}}"
@@ -35,7 +36,7 @@ def show_line_sums(region: Region, x: Array, y: Array, best: Fit) -> None:
         )
     )
     right = best.parameters["k"]
-    steepest = float(np.ptp(y) / np.ptp(x))
+    steepest = float((np.ptp(y) or abs(y[0])) / np.ptp(x))
     if not math.isclose(slope, right, rel_tol=1e-7, abs_tol=1e-9 * steepest):
         region.say(
             f"Here rounding spoils the sums: they give k = {short(slope, 8)}, but the true slope is"
@@ -50,11 +51,11 @@ def show_normal_equations(region: Region, x: Array, y: Array, quadratic: Fit | N
     """The same reasoning for k1 x² + k2 x + b: three equations, and their solution."""
     powers = [[4, 3, 2], [3, 2, 1], [2, 1, 0]]
     names = {0: "n", 1: r"\sum x"} | {p: rf"\sum x^{p}" for p in (2, 3, 4)}
-    sums = {p: tex(float((x**p).sum()), 7) for p in names}
+    sums = {p: tex(float((x**p).sum()), _digits(x, 4)) for p in names}
     unknowns = _matrix([["k_1"], ["k_2"], ["b"]])
     rights = (
         [[r"\sum x^2 y"], [r"\sum xy"], [r"\sum y"]],
-        [[tex(float(x**p @ y), 7)] for p in (2, 1, 0)],
+        [[tex(float(x**p @ y), _digits(x, 4))] for p in (2, 1, 0)],
     )
     region.say(
         "A quadratic has three parameters, so three slopes must be zero. These are its normal"
@@ -67,6 +68,11 @@ def show_normal_equations(region: Region, x: Array, y: Array, quadratic: Fit | N
     region.add(display(*lines, *([equation_latex(quadratic)] if quadratic else [])))
     if quadratic is None:
         region.say("They have one solution only with three or more different x.", tone="warning")
+
+
+def _digits(x: Array, power: int) -> int:
+    """Enough digits to redo the arithmetic: far from 0, sums of this power of x nearly cancel."""
+    return min(7 + round(power * math.log10(max(abs(x.mean()) / x.std(), 1))), 15)
 
 
 def _matrix(rows: list[list[str]]) -> str:
