@@ -157,3 +157,13 @@ def test_a_squared_wave_gets_a_positive_amplitude(angle):
     y = 4 * np.cos(np.radians(x - angle)) ** 2 + 0.2
     fit = sl.fit("y = a cos((x - p) pi/180)^2 + c", {"x": x, "y": y})
     assert fit.parameters == pytest.approx({"a": 4, "p": angle, "c": 0.2})
+
+
+def test_a_band_carried_through_the_left_side_still_holds_the_curve():
+    x = [1, 2, 3, 4, 5]
+    fit = sl.fit("1/y = a x + b", {"x": x, "y": [1.1, 0.52, 0.3, 0.26, 0.19]})
+    assert fit.band(0.2) == (-math.inf, math.inf)
+    assert 0 < fit.band(3)[0] < fit.predict(3) < fit.band(3)[1] < 1
+    fit = sl.fit("sqrt(y) = a x + b", {"x": x, "y": [1.1, 3.8, 9.5, 15, 26]})
+    assert fit.band(0)[0] <= fit.predict(0)
+    assert math.isnan(fit.predict(-3))

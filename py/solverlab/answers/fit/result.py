@@ -226,7 +226,13 @@ class Fit:
 
     def undo_left(self, values: Array) -> Array:
         """Values of the left side as values of y, where `inverse` allows."""
-        return array_function(self.inverse, [structure.RESULT])(values) if self.inverse else values
+        if not self.inverse:
+            return values
+        left, size = self.statement.left, np.abs(self.problem.rows.target).max()
+        y = array_function(self.inverse, [structure.RESULT])(values)
+        # Squaring undoes a root, but no y has a root of -3.
+        is_root = np.isclose(array_function(left, names(left))(y), values, 1e-6, 1e-6 * size)
+        return np.where(is_root, y, np.nan)
 
     def predict(self, *given: Any, **named: Any) -> Any:
         """y from x: `predict(2.5)`, or with several columns `predict(x1=2, x2=[3, 4])`."""
@@ -237,7 +243,10 @@ class Fit:
         """The lower and upper edge of the confidence band around `predict`."""
         columns, shape = self._columns(given, named)
         middle, reach = self.curve(columns), self.critical_value * self.curve_error(columns)
-        edges = self.undo_left(np.array([middle - reach, middle + reach]))
+        one, y, other = self.undo_left(np.array([middle - reach, middle, middle + reach]))
+        # Carried across a pole of 1/y, or past the end of √y, the edges no longer enclose y.
+        encloses = (np.minimum(one, other) <= y) & (y <= np.maximum(one, other))
+        edges = np.where(encloses | np.isnan(y + reach), [one, other], [[-np.inf], [np.inf]])
         return edges.min(axis=0).reshape(shape)[()], edges.max(axis=0).reshape(shape)[()]
 
     def _columns(self, given: tuple[Any, ...], named: dict[str, Any]) -> tuple[list[Array], Any]:

@@ -92,7 +92,9 @@ def _back_interval(fit: Fit, x: float) -> Point:
 
 def _estimate(fit: Fit, label: str, value: float, low: float, high: float) -> list[Span]:
     """A value, with its confidence interval if it has one."""
-    if not 1e-12 * abs(value) < high - low < np.inf:
+    if high - low == np.inf:
+        return [math(f"{label} = {tex(value, 3)}"), ", too uncertain for an interval."]
+    if not 1e-12 * abs(value) < high - low:
         return [math(f"{label} = {tex(value, 12)}"), "."]
     digits = resolving_digits(low, high)
     ends = f"{short(low, digits)} to {short(high, digits)}"
