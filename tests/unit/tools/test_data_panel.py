@@ -155,6 +155,12 @@ def test_a_date_can_be_typed_into_a_column_of_dates():
     assert '"date": "2024-02-01"' in view.text
 
 
+def test_a_date_among_numbers_is_not_taken_for_arithmetic():
+    view = View(blank="1", edits="1,0,2024-01-31,5;2,0,31/01/2024,6;3,0,1000/4,7")
+    assert points(view.show()) == [(250, 7)]
+    assert "2 rows left out" in view.text
+
+
 def test_imported_data_ignore_the_pointer_until_unlocked():
     view = View(data="1,2\n3,4")
     assert points(view.move(0.5, 0.5, "line 1")) == points(view.move(0.5, 0.5)) == [(1, 2), (3, 4)]

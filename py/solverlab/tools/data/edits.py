@@ -107,6 +107,8 @@ def _with_cells(column: Column, typed: dict[int, str], added: int) -> Column:
 
 def _value(text: str, column: Column) -> float:
     """The number that was typed into a cell, or nan."""
+    if column.origin is None and (date := _DATE.fullmatch(text.strip())) and date[2]:
+        return math.nan  # Not 1992 for 2024-01-31, though 1000/3 is a number.
     try:
         return read_number(without_dates(text, column))
     except InputError:
