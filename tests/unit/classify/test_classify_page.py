@@ -154,3 +154,8 @@ def test_a_straight_boundary_is_drawn_as_its_contours_would_be(weights, opaque):
 
     gaps = np.abs(pixels(linear=True) - pixels(linear=False)).max(axis=-1)
     assert (gaps > 1).mean() < 0.04  # Only the edges of the bands differ.
+
+
+def test_a_point_added_to_the_others_gets_one_of_their_labels():
+    viewer = shown(hide="loss,accuracy", data=SPECIES, unlock="1", add="second")
+    assert click(viewer, 0.5, 0.5).params["edits"].endswith(",elm")

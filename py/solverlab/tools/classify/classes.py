@@ -32,6 +32,7 @@ class Classes(NamedTuple):
     points: Points
     lines: Lines
     labels: tuple[str, str]
+    addable: tuple[str, str]  # The labels for new points. "others" is no label of the table's.
 
     @property
     def complete(self) -> bool:
@@ -54,7 +55,7 @@ def ask_classes(page: Page, choices: Region) -> Work[Classes]:
         # A new point's label is the table's own, so the table is read once before the click.
         data = yield from data_panel(page, Region(link), SAMPLER, roles=_ROLES)
         unseen = Region(link)
-        new_point["class"] = _ask_adding(unseen, _split(page, unseen, data).labels)
+        new_point["class"] = _ask_adding(unseen, _split(page, unseen, data).addable)
     data = yield from data_panel(
         page,
         page.side,
@@ -68,7 +69,7 @@ def ask_classes(page: Page, choices: Region) -> Work[Classes]:
         choices.control(SHAPE, resets=[edits.KEY, *_OF_ONE_TABLE], segments=True)
     classes = _split(page, choices, data)
     if data.movable:
-        _ask_adding(choices, classes.labels)
+        _ask_adding(choices, classes.addable)
     return classes
 
 
@@ -95,7 +96,10 @@ def _split(page: Page, region: Region, data: Data) -> Classes:
     sides = np.array([-1.0 if each == first else second in {each, _REST} for each in labels])[codes]
     used = sides != 0
     points = Points(data["x"][used], data["y"][used], sides[used])
-    return Classes(data, points, data.lines[used], (first, "others" if second == _REST else second))
+    if second != _REST:
+        return Classes(data, points, data.lines[used], (first, second), (first, second))
+    other = next(label for label in labels if label != first)
+    return Classes(data, points, data.lines[used], (first, "others"), (first, other))
 
 
 def _group(values: NDArray[Any]) -> _Grouping:
