@@ -64,6 +64,11 @@ def run(source, folder):
     return subprocess.check_output([sys.executable, "-c", quiet], cwd=folder, text=True)
 
 
+def test_a_target_that_is_not_y_itself_says_so():
+    params = {"data": "x,y\n1,2\n4,4\n9,6", "f": "y^2 = a x", "target": "3"}
+    assert "y^{2} = 3" in shown(show(params), "side")
+
+
 def test_x_and_y_stand_for_the_chosen_columns():
     viewer = show({"data": "Time (s),Mass (g)\n1,3\n2,5\n3,7"})
     assert r"\\mathrm{Mass} = 2\\,\\mathrm{Time} + 1" in shown(viewer)

@@ -43,6 +43,8 @@ def ask_predictions(page: Page, region: Region, fit: Fit, table: Table) -> Work[
         return []
     measured = table.column(names(fit.statement.left)[0])
     for target in group.parse(TARGET, lambda text: _read_point(text, [measured])):
+        if not fit.inverse:
+            group.say("Where ", math(f"{y} = {tex(target, None)}"), ":", tone="note")
         roots = yield from page.memory.work(_crossings, fit, target)
         for root in roots[:_MOST_SHOWN]:
             shown = _estimate(fit, name_latex(columns[0]), root, *_back_interval(fit, root))
