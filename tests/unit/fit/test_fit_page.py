@@ -289,6 +289,10 @@ def test_descent_on_years_is_told_to_scale_x():
     assert verdicts(viewer.show())[0]["outcome"] == "converged"
 
 
+def test_rounding_is_not_shown_as_an_intercept():
+    assert "b = 0}" in shown(show({"data": "x,y\n1,0.3\n2,0.6\n3,0.9\n4,1.2\n5,1.5"}))
+
+
 def test_a_column_of_uncertainties_that_is_not_in_use_is_pointed_out():
     data = "L,T\n0.2,0.90 ± 0.02\n0.4,1.27 ± 0.02\n0.6,1.55 ± 0.03"
     assert "weight the fit by ΔT" in shown(show({"data": data}))

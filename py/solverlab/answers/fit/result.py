@@ -76,6 +76,12 @@ class Fit:
         errors |= dict.fromkeys(self.undetermined, math.inf)
         errors |= dict.fromkeys(self.at_bounds, math.nan)
         self.errors: Values = {p: float(errors.get(p, 0)) for p in self.parameters}
+        # Decimals round, which would leave 0.3x - 1e-17 for points that lie on 0.3x.
+        rounding = 16 * EPSILON * lengths(self.problem.rows.target * self.problem.rows.weight)
+        for p, length in zip(free, self._found.solution.lengths, strict=True):
+            is_noise = abs(self.parameters[p]) < min(rounding / length, 100 * self.errors[p])
+            if is_noise and self.is_linear and p not in self.problem.bounds:
+                self.parameters[p] = 0.0
         freedom = math.inf if self.absolute else self.degrees_of_freedom
         self.critical_value = t = critical_value(self.level, freedom)
         self.intervals = {
