@@ -125,6 +125,15 @@ def test_points_are_added_and_dragged_but_imported_ones_are_locked(page, site):
     expect_rows(page, "3 rows")
 
 
+def test_typing_another_row_keeps_the_settings(page, site):
+    open_tool(page, site, "fit", data="t,v,e\n1,2,1\n2,4,1\n3,7,2", sigma="e", exclude="3")
+    press(page, "Paste")
+    cell(page, "The table as text").press("Control+End")
+    page.keyboard.type("\n4,8,1")
+    expect_rows(page, "4 rows")
+    assert link_state(page).items() >= {"sigma": "e", "exclude": "3"}.items()
+
+
 def test_files_are_opened_saved_and_opened_again(page, site):
     open_tool(page, site, "fit")
     book = openpyxl.Workbook()

@@ -134,11 +134,23 @@ function TableText({ block, onLarge }) {
     box?.select();
   }, []);
 
-  /** @param {string} text */
-  function take(text) {
+  /** Whether the header and the lines' numbers stay, and so the settings too. @param {string} text */
+  function isSameTable(text) {
+    const { data, file, edits } = model.params;
+    if (!data || file || edits) return false;
+    const [before, after] = [data.split("\n"), text.split("\n")];
+    const inPlace =
+      before.length === after.length || text.startsWith(data) || data.startsWith(text);
+    return inPlace && after.length > 1 && before[0] === after[0];
+  }
+
+  /** @param {string} text @param {boolean} [typed] */
+  function take(text, typed = false) {
     if (text.length > block.longest) {
       openText(model, text);
       onLarge();
+    } else if (typed && isSameTable(text)) {
+      model.set({ data: text }, "type");
     } else if (text) {
       const { data: _, ...cleared } = block.actions.replace;
       model.set({ data: text, ...cleared }, "type");
@@ -159,7 +171,7 @@ function TableText({ block, onLarge }) {
       placeholder={PLACEHOLDER}
       value={("edits" in model.params ? block.text : model.params[block.name]) ?? ""}
       ref={focus}
-      onInput={(event) => take(event.currentTarget.value)}
+      onInput={(event) => take(event.currentTarget.value, event.inputType !== "insertFromPaste")}
       onPaste={(event) => {
         // A text box takes seconds to lay out a long table.
         const text = event.clipboardData?.getData("text/plain") ?? "";
