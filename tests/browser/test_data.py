@@ -172,6 +172,18 @@ def test_files_are_opened_saved_and_opened_again(page, site):
     expect_rows(page, "3,000 rows")
 
 
+def test_a_half_typed_cell_stays_out_of_the_next_table(page, site):
+    open_tool(page, site, "fit", data="t,v\n1,2\n2,4")
+    cell(page, "v, line 2").fill("77")
+    cell(page, "v, line 2").evaluate(SEND, ["paste", "clipboardData", "t,v\n1,5\n2,6\n3,7", ""])
+    expect_rows(page, "3 rows")
+    expect(cell(page, "v, line 2")).to_have_value("5")
+    cell(page, "v, line 3").fill("88")
+    page.go_back()
+    expect_rows(page, "2 rows")
+    expect(cell(page, "v, line 3")).to_have_value("4")
+
+
 def test_leaving_asks_first_if_a_table_could_not_be_stored(page, site):
     asks = "!dispatchEvent(new Event('beforeunload', { cancelable: true }))"
     open_tool(page, site, "fit")

@@ -1,6 +1,6 @@
 // One cell of the table of data, and the keys that move between cells.
 
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 /** @typedef {{text: string, shown?: string, date?: string, gap?: boolean}} CellData */
 
@@ -47,6 +47,13 @@ export function Cell({ cell, label, placeholder, tabbable, onFocus, onType, onCo
   // What was typed stays on show until Python's reading of it arrives, with a new `cell`.
   const [sent, setSent] = useState(/** @type {{text: string, over: CellData} | null} */ (null));
   const resting = sent?.over === cell ? sent.text : focused ? cell.text : (cell.shown ?? cell.text);
+  useLayoutEffect(() => {
+    if (draft === null) return;
+    // Back may bring another table, which what was half typed must not land in.
+    const drop = () => setDraft(null);
+    addEventListener("popstate", drop);
+    return () => removeEventListener("popstate", drop);
+  }, [draft]);
   return (
     <input
       type="text"

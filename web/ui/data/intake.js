@@ -85,6 +85,8 @@ export function useIntake(model, panel, onFile) {
       // A spreadsheet offers its cells both as text and as a picture, so text comes first.
       const text = event.clipboardData?.getData("text/plain") ?? "";
       const file = event.clipboardData?.files[0];
+      // What was half typed belongs to the table that is there now.
+      if (inGrid && isTable(text)) /** @type {HTMLElement} */ (event.target).blur();
       if (isTable(text)) openText(model, text);
       else if (file && !file.type.startsWith("image/")) onFile(file);
       else return;
