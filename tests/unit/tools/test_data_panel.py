@@ -132,6 +132,15 @@ def test_edits_change_add_delete_and_rename():
     assert "line 3 (F is “oops”, not a number)" in view.text
 
 
+@pytest.mark.parametrize("action", ["revert", "clear"])
+def test_going_back_to_the_last_table_can_be_undone_too(action):
+    view = View(blank="1")
+    view.show()
+    view.move(0.5, 0.5)
+    view.act(action)
+    assert points(view.act("undo")) == [(5, 50)]
+
+
 def test_the_text_box_goes_on_from_the_edited_table():
     view = View(data="day;Mass (g);kind\n2024-01-01;1,5;a, b\n2024-01-09;2;c", edits="3,1,1.234")
     before = view.show().table

@@ -20,13 +20,13 @@ class History:
         self._place = -1
         self._action: str | None = None
 
-    def record(self, data: Keys, beside: Keys, action: str | None) -> None:
+    def record(self, data: Keys, beside: Keys, action: str | None, *, is_new: bool) -> None:
         """Note this request's state. Changes in a row with one `action`, as a drag, are one step.
 
         The keys `beside` the data, such as the choice of columns, come back with them, but a change
-        to those alone is no step.
+        to those alone is no step. A table that `is_new` is a step even if it was here before.
         """
-        for offset in (0, -1, 1):
+        for offset in (0,) if is_new else (0, -1, 1):
             if self._holds(offset, data):
                 self._place += offset
                 self._states[self._place] = _State(data, beside)

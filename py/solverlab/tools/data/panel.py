@@ -252,7 +252,8 @@ class _Panel:
                 resets = self.attached if moves_cells else self.resets
                 options.control(setting, resets=resets, segments=False)
         self._record()
-        cleared = dict.fromkeys([*source.KEYS, *self.attached])
+        # A change is known by its first key, so `open` tells these from Undo and Back.
+        cleared = dict.fromkeys([source.OPEN, *source.KEYS, *self.attached])
         is_sample = not self.imported and source.BLANK not in self.link
         self.block["actions"] = {
             "undo": self.history.step(-1),
@@ -260,7 +261,7 @@ class _Panel:
             "replace": cleared,
             "clear": cleared | {source.BLANK: "1"},
             "sample": None if is_sample else cleared,
-            "revert": {edits.KEY: None} if edits.KEY in self.link else None,
+            "revert": {source.OPEN: None, edits.KEY: None} if edits.KEY in self.link else None,
         }
         self.block["save"] = self._save_name()
         if self.page.request.export == self._save_name():
@@ -271,7 +272,9 @@ class _Panel:
         keys = [*source.KEYS, edits.KEY, *self.sampler.keys]
         state = {key: self.link.params.get(key) for key in keys}
         beside = {key: self.link.params.get(key) for key in self.attached if key not in state}
-        self.history.record(state, beside, self.action)
+        self.history.record(
+            state, beside, self.action, is_new=source.OPEN in self.page.request.edited
+        )
 
     def _save_name(self) -> str:
         return f"{self.page.request.tool}.solverlab.json"
