@@ -120,6 +120,10 @@ def test_try_them_all_leads_to_the_best_model():
     assert ranking["rows"][0][0]["button"] == "Logistic"
 
 
+def test_the_call_does_not_pass_over_edits():
+    assert "your edits" in shown(show({"data": STRAY, "edits": "2", "tab": "code"}), "panel")
+
+
 def test_predictions_both_ways():
     side = shown(show({"data": STRAY, "at": "10", "target": "4"}), "side")
     assert all(text in side for text in ("y = 28", "Beyond the data", "x = 2"))

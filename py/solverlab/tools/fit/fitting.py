@@ -126,6 +126,12 @@ def _fill_tabs(
     elif tab == "code":
         from solverlab.tools.fit.scripts import show_code
 
+        if "edits" in page.link:
+            page.panel.say(
+                "This call needs a data.csv that has your edits in it. The script under Export"
+                " has them already.",
+                tone="warning",
+            )
         show_code(page.panel, fit, options)
     elif tab == "export":
         from solverlab.tools.export import offer_exports
