@@ -125,6 +125,20 @@ def test_points_are_added_and_dragged_but_imported_ones_are_locked(page, site):
     expect_rows(page, "3 rows")
 
 
+def test_undo_in_the_instant_of_an_edit_takes_back_that_edit_alone(page, site):
+    open_tool(page, site, "fit", data="t,v\n1,2\n2,4")
+    cell(page, "v, line 2").fill("3")
+    cell(page, "v, line 2").press("Enter")
+    undo = page.get_by_role("button", name="Undo")
+    expect(undo).to_be_enabled()
+    settle(page)
+    cell(page, "v, line 3").fill("9")
+    undo.evaluate("(button) => (document.activeElement.blur(), button.click())")
+    expect(cell(page, "v, line 3")).to_have_value("4")
+    settle(page)
+    expect(cell(page, "v, line 2")).to_have_value("3")
+
+
 def test_typing_another_row_keeps_the_settings(page, site):
     open_tool(page, site, "fit", data="t,v,e\n1,2,1\n2,4,1\n3,7,2", sigma="e", exclude="3")
     press(page, "Paste")

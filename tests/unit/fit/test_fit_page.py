@@ -134,6 +134,10 @@ def test_a_crossing_just_beyond_the_data_is_given_too():
     assert all(text in shown(show(thrown), "side") for text in ("x = 0.5", "x = 3.5"))
 
 
+def test_a_level_curve_is_not_said_to_miss_its_own_height():
+    assert "level at 5" in shown(show({"data": "x,y\n1,5\n2,5\n3,5", "target": "5"}), "side")
+
+
 def test_a_hidden_answer_is_nowhere_to_be_seen():
     for params in (
         {"at": "10"},

@@ -1,6 +1,6 @@
 // The frame around a tool's data: ways in, undo and Save. Python fills it.
 
-import { useCallback, useEffect, useRef, useState } from "preact/hooks";
+import { useCallback, useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useModel, useUniqueId } from "../context.js";
 import { Fault } from "../controls/Fault.jsx";
 import { saveFile } from "../files.js";
@@ -46,6 +46,12 @@ export function DataPanel({ block, children }) {
   const actions = block.actions;
   /** @param {string} name */
   const act = (name) => () => model.set(actions[name] ?? {});
+  // A click on Undo commits the cell being typed in, of which `actions` know nothing yet.
+  const known = useMemo(() => ({ block, edits: model.params.edits ?? null }), [block, model]);
+  const undo = () =>
+    (model.params.edits ?? null) === known.edits
+      ? act("undo")()
+      : model.set({ edits: known.edits });
   const save = () =>
     model.download(block.save, (name, content) => {
       saveFile(name, content);
@@ -60,7 +66,7 @@ export function DataPanel({ block, children }) {
           <strong title={block.summary}>{block.summary}</strong>
           <span>{block.rows}</span>
         </p>
-        <IconButton icon="undo" label="Undo" onClick={act("undo")} disabled={!actions.undo} />
+        <IconButton icon="undo" label="Undo" onClick={undo} disabled={!actions.undo} />
         <IconButton icon="redo" label="Redo" onClick={act("redo")} disabled={!actions.redo} />
       </div>
       <div class="data-actions">

@@ -53,7 +53,9 @@ def ask_predictions(page: Page, region: Region, fit: Fit, table: Table) -> Work[
         if len(roots) > _MOST_SHOWN:
             group.say(f"And {len(roots) - _MOST_SHOWN:,} more.", tone="note")
         if not roots:
-            group.say(f"The curve does not reach {short(target)} near the data.", tone="note")
+            is_level = np.allclose(fit.predict(fit.problem.ranges[columns[0]]), target, 1e-12, 0)
+            course = "is level at" if is_level else "does not reach"
+            group.say(f"The curve {course} {short(target)} near the data.", tone="note")
         marks += [(root, target) for root in roots[:_MOST_SHOWN]]
     return marks
 
