@@ -15,7 +15,8 @@ from solverlab.methods.base import Method, choose
 from solverlab.methods.equations import METHODS
 from solverlab.notation import count, short
 from solverlab.outcomes import Outcome, Remedy, Verdict
-from solverlab.runner.equations.causes import Case, explain_failure
+from solverlab.runner.equations.case import Case
+from solverlab.runner.equations.causes import explain_failure
 from solverlab.runner.equations.patterns import Order, cycle, measure_order
 from solverlab.runner.equations.problem import EquationProblem
 from solverlab.runner.equations.remedies import suggestions

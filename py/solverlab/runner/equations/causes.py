@@ -1,75 +1,16 @@
-"""Why a run did not end at a root: first what is particular to its method, then what any can do."""
+"""Why a run did not end at a root: what is particular to its method comes first."""
 
 import math
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 
-from solverlab.answers.solve.solution import digits_to_show
-from solverlab.floats import Array
 from solverlab.methods.equations.brackets import straddle
-from solverlab.notation import count, listing, short
+from solverlab.notation import short
 from solverlab.outcomes import Outcome, Verdict
-from solverlab.runner.equations.patterns import is_closing, is_fleeing, is_swelling, is_swinging
-from solverlab.runner.equations.problem import EquationProblem
-from solverlab.runner.trace import Ending, Trace
-
-ASSUME_RISING = {"jump-back", "split-search", "proportional"}
-
-
-class Case(NamedTuple):
-    """The evidence. `root` is the one nearest the run's end, and `loop` the values it repeats."""
-
-    problem: EquationProblem
-    method: str
-    settings: Mapping[str, Any]
-    trace: Trace
-    root: float | None
-    loop: list[float]
-
-    @property
-    def guesses(self) -> Array:
-        return self.trace.points[:, 0]
-
-    @property
-    def start(self) -> float:
-        return float(self.guesses[0])
-
-    @property
-    def end(self) -> float:
-        return float(self.guesses[-1])
-
-    def show(self, value: float) -> str:
-        """A value of the unknown, with the digits to tell the start, the end and the root apart."""
-        marks = [self.start, self.end, *self.loop, *([] if self.root is None else [self.root])]
-        spread = max(marks) - min(marks)
-        return short(value, digits_to_show(value, spread if spread > 1e-13 * abs(value) else 0))
-
-    def at(self, value: float) -> str:
-        return f"{self.problem.posed.unknown} = {self.show(value)}"
-
-    def aside(self) -> str:
-        """Where the answer really is."""
-        solution, first = self.problem.solution, self.problem.known_root(self.start)
-        if self.root is None or first is None:
-            return solution.sentence if solution.proven else "No root is known."
-        inside = solution.between.low <= self.end <= solution.between.high
-        if solution.roots == [self.root] and (inside or self.problem.between is None):
-            return f"The root is {self.show(self.root)}."
-        if self.root in solution.roots and not inside:  # Others may lie nearer.
-            return f"There is a root at {self.show(first)}."
-        return f"The nearest root is {self.show(self.root)}."
-
-    def goal(self) -> float | None:
-        """The root that the run hovers around, or walks toward, or else that nearest its start."""
-        root, later = self.root, self.guesses[self.trace.moves // 2 :]
-        if self.method == "brute-force":
-            if (ahead := self.problem.root_ahead(self.start, self.settings["step"])) is not None:
-                return ahead
-        elif root is not None and later.min() <= root <= later.max() and not _ran_away(self):
-            return root
-        return self.problem.known_root(self.start)
+from solverlab.runner.equations.case import ASSUME_RISING, Case, ran_away
+from solverlab.runner.equations.general import general_cause, still_short
+from solverlab.runner.trace import Ending
 
 
 def explain_failure(case: Case) -> Verdict:
@@ -78,7 +19,7 @@ def explain_failure(case: Case) -> Verdict:
         fault = "has no value" if math.isnan(case.trace.values[0]) else "overflows"
         return Verdict(Outcome.UNDEFINED, f"The error {fault} at {case.at(case.start)}.")
     particular = _PARTICULAR.get(case.method)
-    verdict = _wrong_way(case) or (particular and particular(case)) or _general(case)
+    verdict = _wrong_way(case) or (particular and particular(case)) or general_cause(case)
     return (verdict.outcome is Outcome.DIVERGED and _on_its_way(case)) or verdict
 
 
@@ -94,66 +35,7 @@ def _on_its_way(case: Case) -> Verdict | None:
     root = problem.root_ahead(case.end, direction)
     if root is None or not problem.is_smooth(min(case.end, root), max(case.end, root)):
         return None
-    return _still_short(case, root)
-
-
-def _still_short(case: Case, root: float) -> Verdict:
-    gap = f"{short(abs(case.end - root), 2)} from the root at {case.show(root)}"
-    return Verdict(Outcome.OUT_OF_STEPS, f"Out of steps after {case.trace.moves:,}: still {gap}.")
-
-
-def _general(case: Case, cause: str = "") -> Verdict:
-    trace, where, aside = case.trace, case.at(case.end), cause or case.aside()
-    steps = count(trace.moves, "step")
-    if case.loop:
-        return Verdict(Outcome.CYCLING, f"Cycles {_describe_loop(case.loop)}. {aside}")
-    if _ran_away(case):
-        there = ", where the error overflows" * math.isinf(trace.values[-1])
-        return Verdict(Outcome.DIVERGED, f"Ran away, to {where} in {steps}{there}. {aside}")
-    if trace.ending is Ending.NO_VALUE:
-        sentence = f"Step {trace.moves} landed on {where}, where the error has no value."
-        return Verdict(Outcome.UNDEFINED, f"{sentence} {aside}")
-    if trace.ending is Ending.NO_STEP:
-        return Verdict(Outcome.UNDEFINED, f"No step can be computed from {where}. {aside}")
-    if trace.ending is Ending.DEADLINE:
-        return Verdict(Outcome.OUT_OF_TIME, f"Out of time after {steps}, at {where}. {aside}")
-    if trace.ending is not Ending.BUDGET:
-        why = "The stop rule fired" if trace.ending is Ending.RULE else "Stopped"
-        error = f"is {short(trace.values[-1], 3)}" if trace.values[-1] else "rounds to 0"
-        sentence = f"{why} after {steps} at {where}, where the error {error}."
-        return Verdict(Outcome.STALLED, f"{sentence} {aside}")
-    if case.root is not None and not cause and is_closing(case.guesses, case.root):
-        return _still_short(case, case.root)
-    if case.root is not None and is_swelling(case.guesses, case.root):
-        return Verdict(Outcome.DIVERGED, f"Swings ever wider, to {where} in {steps}. {aside}")
-    later = case.guesses[trace.moves // 2 :]
-    moves = np.sign(np.diff(later))
-    turns = np.count_nonzero(np.diff(moves[moves != 0]))
-    if trace.moves >= 20 and turns > len(later) / 8:
-        digits = max(3, digits_to_show(case.end, float(np.ptp(later))) - 3)
-        span = f"between {short(later.min(), digits)} and {short(later.max(), digits)}"
-        if is_swinging(later):
-            return Verdict(Outcome.CYCLING, f"Swings back and forth {span}. {aside}")
-        return Verdict(Outcome.CYCLING, f"Never settles: it wanders {span} with no repeat. {aside}")
-    return Verdict(Outcome.OUT_OF_STEPS, f"Out of steps after {trace.moves:,}, at {where}. {aside}")
-
-
-def _describe_loop(loop: list[float]) -> str:
-    digits = 4 + math.ceil(math.log10(max(map(abs, loop)) / (max(loop) - min(loop))))
-    values = [short(value, digits) for value in sorted(loop)]
-    if len(loop) > 4:
-        return f"through {len(loop)} values from {values[0]} to {values[-1]}"
-    return f"{'between' if len(loop) == 2 else 'through'} {listing(values)}"
-
-
-def _ran_away(case: Case) -> bool:
-    home = case.start if case.root is None else case.root
-    distance, at_first = abs(case.end - home), abs(case.start - home)
-    if math.isinf(case.trace.values[-1]) or distance > 1e9 * max(at_first, abs(home), 1.0):
-        return True
-    if case.trace.ending is Ending.RETURNED or not is_fleeing(case.guesses, home):
-        return False
-    return distance > 3 * max(at_first, 4 * abs(float(case.guesses[1]) - case.start))
+    return still_short(case, root)
 
 
 def _wrong_way(case: Case) -> Verdict | None:
@@ -163,7 +45,7 @@ def _wrong_way(case: Case) -> Verdict | None:
         return None
     first_move = float(case.guesses[1]) - case.start
     if case.problem.slope_at(root) < 0 and first_move * (root - case.start) <= 0:
-        if case.loop or (root != case.root and not _ran_away(case)):
+        if case.loop or (root != case.root and not ran_away(case)):
             return None
         stopped = case.trace.ending in {Ending.RETURNED, Ending.RULE}
         return Verdict(
@@ -250,11 +132,11 @@ def _proportional(case: Case) -> Verdict | None:
     cause = (
         f"Each step overshoots: rate × slope is {short(gain, 3)} at the root, and must be under 2."
     )
-    return _general(case._replace(root=root), cause)
+    return general_cause(case._replace(root=root), cause)
 
 
 def _newton(case: Case) -> Verdict | None:
-    if case.trace.ending is not Ending.NO_STEP or _ran_away(case):
+    if case.trace.ending is not Ending.NO_STEP or ran_away(case):
         return None
     # At a corner the slope's formula may give 0, but the slope does not fade to 0 beside it.
     gap = 1e-9 * abs(case.end) or 1e-100
@@ -268,7 +150,7 @@ def _newton(case: Case) -> Verdict | None:
 
 
 def _secant(case: Case) -> Verdict | None:
-    if case.trace.ending is not Ending.NO_STEP or _ran_away(case):
+    if case.trace.ending is not Ending.NO_STEP or ran_away(case):
         return None
     second = case.start + case.settings["spacing"]
     if second == case.start:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from solverlab.notation import plain, short
 from solverlab.outcomes import Outcome, Remedy
-from solverlab.runner.equations.causes import ASSUME_RISING, Case
+from solverlab.runner.equations.case import ASSUME_RISING, Case
 from solverlab.runner.equations.problem import round_intervals
 
 _MOST_STEPS_TRIED = 5_000
