@@ -22,6 +22,8 @@ Replies = Iterator[Message | None]
 # Before anything is shown, pauses are rare, or a steady drag would never see a frame.
 _FIRST_SLICE = 0.12
 _LATER_SLICE = 0.008
+# A drag that is too slow for the display may move on after a figure, leaving the rest this stale.
+_FRAME, _TEXT_LAG = 0.016, 0.15
 
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False).encode
 
@@ -35,6 +37,7 @@ class Session:
         self._easels: defaultdict[str, Easel] = defaultdict(Easel)
         self._pictures: dict[str, dict[str, Any]] = {}
         self._sent: dict[str, str] = {}
+        self._view_due = 0.0
 
     def reply(self, request: Request) -> Replies:
         """The messages that bring the page up to date with a request."""
@@ -55,11 +58,14 @@ class Session:
             yield _encode({"error": _describe(error), "partial": page.view()}), None
 
     def _show(self, page: Page) -> Replies:
-        pause_at = perf_counter() + _FIRST_SLICE
+        began = perf_counter()
+        pause_at = began + _FIRST_SLICE
         for item in catalog.tool(page.request.tool).show(page):
             yield from self._changes(page)
             if isinstance(item, Sheet):
                 yield from self._picture(item, page.request.density)
+                if page.held and began + _FRAME < perf_counter() < self._view_due:
+                    yield None
             elif item is READY or perf_counter() > pause_at:
                 yield self._view(page) if item is READY else (_encode({"progress": item}), None)
                 yield None
@@ -86,6 +92,7 @@ class Session:
             page.link.changes = {}
 
     def _view(self, page: Page) -> Message:
+        self._view_due = perf_counter() + _TEXT_LAG
         for name in self._easels.keys() - page.figures.keys():
             del self._easels[name]
             self._pictures.pop(name, None)

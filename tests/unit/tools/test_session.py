@@ -6,8 +6,10 @@ import pytest
 
 from harness.viewing import buttons, controls, verdicts, words
 from solverlab import InputError, bridge
+from solverlab.tools import session
 from solverlab.tools.listing import Listing, csv_text
 from solverlab.tools.memory import Memory
+from solverlab.tools.request import Request
 from solverlab.work import finish
 from solverlab_site.viewer import Viewer
 
@@ -123,3 +125,16 @@ def test_abandoned_work_goes_on_from_where_it_stopped():
 def test_text_in_a_csv_file_is_never_a_spreadsheet_formula():
     listing = Listing("", ["=SUM(A1)", "y"], 1, lambda _: ["@cmd", -0.1])
     assert csv_text(listing).splitlines() == ["'=SUM(A1),y", "'@cmd,-0.1"]
+
+
+@pytest.mark.parametrize(("held", "lag", "pauses"), [(True, 1e9, 1), (True, 0, 0), (False, 1e9, 0)])
+def test_a_slow_drag_may_move_on_after_its_figure_while_the_text_is_fresh(
+    monkeypatch, held, lag, pauses
+):
+    monkeypatch.setattr(session, "_FRAME", 0)
+    monkeypatch.setattr(session, "_TEXT_LAG", lag)
+    live = session.Session()
+    list(live.reply(Request("minimize", BOWL)))
+    sent = list(live.reply(Request("minimize", BOWL | {"rate": "0.2"}, held=held)))
+    figure = next(index for index, reply in enumerate(sent) if reply and reply[1] is not None)
+    assert (sent[figure + 1] is None) == pauses
