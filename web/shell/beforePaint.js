@@ -2,5 +2,8 @@
 
 import { applyFraming } from "./framing.js";
 
+const { dataset } = document.documentElement;
 applyFraming();
-if (location.hash.includes("=")) document.documentElement.dataset.linked = "";
+if (location.hash.includes("=")) dataset.linked = "";
+dataset.arriving = "";
+document.addEventListener("readystatechange", () => delete dataset.arriving, { once: true });

@@ -1,10 +1,13 @@
 """Start-up: its progress, its failures, and frames that have no origin."""
 
+import time
+
 import pytest
 
 from harness.link import Link
 from harness.probe import SnippetError, run_python
 from harness.serving import serving
+from harness.using import settle
 from solverlab_site.server import Handler
 
 SETTLED = """() => new Promise((resolve) => {
@@ -44,6 +47,18 @@ class NoCors(Handler):
             super().send_header(keyword, value)
 
 
+class Halting(Handler):
+    """Stops for a moment inside a page's first few fractions, as a slow link may."""
+
+    def copyfile(self, source, outputfile):
+        first, *rest = source.read().split(b"<mfrac>", 4)
+        outputfile.write(first)
+        for piece in rest:
+            outputfile.write(b"<mfrac>")
+            time.sleep(0.3)
+            outputfile.write(piece)
+
+
 @pytest.fixture
 def unwatched(browser):
     """A page on which requests may fail, which Firefox reports as page errors."""
@@ -54,6 +69,14 @@ def unwatched(browser):
 def sandboxed(page, host, url):
     page.goto(host.page(f'<iframe sandbox="allow-scripts" src="{url}"></iframe>'))
     return page.frames[1]
+
+
+def test_a_page_that_arrives_in_pieces_has_no_fault_and_keeps_its_math_readable(page, site_folder):
+    with serving(site_folder, Halting) as url:
+        page.goto(f"{url}differentiate/")
+        settle(page)
+        assert page.locator(".katex-mathml:has(mfrac)").first.evaluate("(it) => it.offsetWidth")
+        page.close()  # While its server still answers.
 
 
 def test_an_embed_downloads_nothing_until_started_and_then_shows_progress(page, probe):
