@@ -136,6 +136,43 @@ def test_overlapping_peaks_are_not_fitted_as_the_dips_between_them(seed):
     assert [found[f"m{k}"] for k in range(5)] == pytest.approx(places, abs=0.5)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_few_heavy_rows_do_not_hide_a_wave(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.random(200)
+    clean = np.sin(9 * np.exp(2 * x) + 1)
+    sigma, noise = 0.02 * (np.abs(clean) ** 2 + 1e-4), rng.normal(size=200)
+    found = fit("a sin(w exp(k x) + p)", clean + sigma * noise, x, sigma=sigma)
+    assert found.chi_squared <= noise @ noise
+
+
+def test_a_wave_whose_speed_sways_is_found():
+    x, truth = np.linspace(0, 1, 200), {"a": 1, "w": 70, "b": 1.3, "v": 9}
+    model = "a sin(w x + b sin(v x))"
+    assert fit(model, sl.evaluate(model, x=x, **truth), x).parameters == pytest.approx(truth)
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1, 1e6])
+def test_jumps_are_placed_between_the_right_points(unit):
+    x = np.arange(600.0)
+    y = np.sign(x - 123.5) - 0.5 * np.sign(x - 411.5) + 0.001 * x
+    found = fit("a sign(x - m) + b sign(x - n) + k x", y, x * unit)
+    assert sorted(math.floor(found.parameters[p] / unit) for p in "mn") == [123, 411]
+    assert found.undetermined == ("m", "n")
+    assert "between the same two points" in found.sentence
+
+
+def test_a_minimum_that_no_second_search_finds_is_not_called_the_best():
+    x = np.linspace(0, 1, 150)
+    y = np.convolve(np.random.default_rng(0).normal(size=153), np.ones(4), "valid")
+    model = "a sin(40 sin(w x + p) + 40 sin(v x + q))"
+    fits = (fit(model, y, x, seed=seed) for seed in range(1, 12))  # Two may agree by luck.
+    found = next(each for each in fits if each.outcome != "converged")
+    assert (found.outcome, found.undetermined) == ("stalled", ())
+    assert "may not be the best" in found.sentence
+    assert "pattern" in fit(model, y, x, start=found.parameters, search=False).cautions[0]
+
+
 def test_a_long_linear_fit_in_blocks_matches_numpy():
     x = np.linspace(-1, 1, 20_001)
     y = np.cos(3 * x) + x

@@ -1,6 +1,7 @@
 """Signs that a model does not suit its data, which its standard errors take for granted."""
 
 import math
+from enum import Enum, auto
 
 import numpy as np
 
@@ -11,6 +12,26 @@ from solverlab.floats import Array
 # Chance alone passes this many standard deviations once in a thousand fits.
 _UNLIKELY = 3.1
 _MOST_ROWS = 2000
+
+
+class Doubt(Enum):
+    """What reason a search left for thinking that it missed a better fit."""
+
+    NONE = auto()
+    STREAKS = auto()  # The residuals run in streaks, but two searches agreed.
+    RIVALS = auto()  # They do, and no second search ended at the same minimum.
+
+
+@np.errstate(all="ignore")
+def streakiness(misfit: Array) -> float:
+    """The correlation of each residual with the next. Streaks hint at a feature that was missed."""
+    return float(misfit[1:] @ misfit[:-1] / (misfit @ misfit))
+
+
+def is_streaky(misfit: Array) -> bool:
+    """Whether residuals, in order of x, follow their neighbors more closely than chance would."""
+    n = len(misfit)
+    return streakiness(misfit) > _UNLIKELY * math.sqrt((n - 1) / (n * (n + 2)))
 
 
 def is_unlikely(ratio: float, upper: float, lower: float = math.inf) -> bool:
@@ -24,7 +45,7 @@ def is_unlikely(ratio: float, upper: float, lower: float = math.inf) -> bool:
 
 @np.errstate(all="ignore")
 def has_pattern(problem: Problem, values: Values) -> bool:
-    """Whether a polynomial in x explains more of the residuals than chance would: an F test."""
+    """Whether the residuals run in streaks, or follow a polynomial in x: an F test."""
     rows = problem.rows.thinned(_MOST_ROWS)
     misfit = problem.misfit(values, rows)
     size = float(lengths(misfit))
@@ -32,6 +53,8 @@ def has_pattern(problem: Problem, values: Values) -> bool:
         return False
     if not 1e3 * problem.rounding(values, rows) < size < math.inf:
         return False
+    if is_streaky(misfit[np.argsort(x, kind="stable")] / size):
+        return True
     slopes = problem.slopes(values, rows.columns)
     angles = np.arccos(2 * (x - x.min()) / np.ptp(x) - 1)
     chebyshev = np.cos(np.arange(len(slopes) + 2)[:, None] * angles)

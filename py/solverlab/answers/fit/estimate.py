@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solverlab.answers.fit import doubled, linear, structure
+from solverlab.answers.fit.adequacy import Doubt
 from solverlab.answers.fit.doubled import Doubled
 from solverlab.answers.fit.problem import Problem, Values
 from solverlab.floats import Array
@@ -27,6 +28,7 @@ class Estimate(NamedTuple):
     exact: bool = False  # Whether the model is linear, so that `solution` is the fit itself.
     at_bounds: tuple[str, ...] = ()
     left_start: bool = False
+    doubt: Doubt = Doubt.NONE
 
 
 def estimate(problem: Problem, *, widely: bool, seed: int) -> Work[Estimate]:
@@ -40,14 +42,14 @@ def estimate(problem: Problem, *, widely: bool, seed: int) -> Work[Estimate]:
     height = float(np.abs(rows.target * rows.weight).max())
     weight = rows.weight * 2.0 ** -max(math.frexp(height)[1], -1000)
     scaled = replace(problem, rows=rows._replace(weight=weight))
-    values, left_start = yield from _optimize(scaled, widely, seed)
+    values, left_start, doubt = yield from _optimize(scaled, widely, seed)
     found = yield from linearize(problem, values)
     for p, spare in zip(problem.parameters, found.solution.redundant, strict=True):
         if spare and p not in found.at_bounds and p not in problem.start:
             values, scaled = yield from _settle(scaled, values, p)
     if values is not found.values:
         found = yield from linearize(problem, values)
-    return found._replace(left_start=left_start)
+    return found._replace(left_start=left_start, doubt=doubt)
 
 
 def _solve_linear(problem: Problem) -> Work[Estimate]:
@@ -84,7 +86,7 @@ def _solve_linear(problem: Problem) -> Work[Estimate]:
     return Estimate(values, misfit, solution, exact=True, at_bounds=at_bounds)
 
 
-def _optimize(problem: Problem, widely: bool, seed: int) -> Work[tuple[Values, bool]]:
+def _optimize(problem: Problem, widely: bool, seed: int) -> Work[tuple[Values, bool, Doubt]]:
     # A straight line needs none of this, and is on the way to a page's first figure.
     from solverlab.answers.fit.descent import descend, polish
     from solverlab.answers.fit.forms import usual_form
@@ -95,11 +97,13 @@ def _optimize(problem: Problem, widely: bool, seed: int) -> Work[tuple[Values, b
     values: Values = {}
     while True:
         projection = Projection(problem, kept)
-        candidate, left_start = np.empty(0), False
+        candidate, left_start, doubt = np.empty(0), False, Doubt.NONE
         if projection.nonlinear:
-            found, left_start = yield from search(projection, widely=widely, seed=seed, hint=values)
+            found, left_start, doubt = yield from search(
+                projection, widely=widely, seed=seed, hint=values
+            )
             if found is None:
-                return dict.fromkeys(problem.parameters, math.nan), False
+                return dict.fromkeys(problem.parameters, math.nan), False, doubt
             here, rows = projection.centered(found[:, None]), problem.rows
             here, state = yield from descend(projection, here, rows, 100, damping=1e-9)
             here = yield from polish(projection, here, state, rows)
@@ -108,7 +112,7 @@ def _optimize(problem: Problem, widely: bool, seed: int) -> Work[tuple[Values, b
         state = projection.state(projection.centered(candidate[:, None]), problem.rows)
         values = projection.values(candidate, state.linear[:, 0])
         if not (outside := [p for p in problem.outside_bounds(values) if p not in kept]):
-            return values, left_start
+            return values, left_start, doubt
         kept += outside
 
 
@@ -120,7 +124,7 @@ def _settle(problem: Problem, values: Values, spare: str) -> Work[tuple[Values, 
     for plain in (1.0, 0.0) if math.isfinite(allowed) and values[spare] else ():
         held = problem.holding({spare: plain})
         start = {p: values[p] for p in held.parameters}
-        found, _ = yield from _optimize(replace(held, start=start), widely=False, seed=0)
+        found, *_ = yield from _optimize(replace(held, start=start), widely=False, seed=0)
         found = values | found | {spare: plain}
         fits = linear.lengths(problem.misfit(found, rows)) <= allowed
         if fits and not problem.outside_bounds(found):

@@ -17,9 +17,9 @@ from solverlab.answers.fit.survey import Survey
 from solverlab.floats import Array
 from solverlab.formula.derivative import gradient
 from solverlab.formula.numeric import array_code
-from solverlab.formula.tree import ZERO, E, Node, add, mask_of, names
+from solverlab.formula.tree import ZERO, E, Node, add, mask_of, names, walk
 
-_SIZE_KEEPING = {"neg", "abs", "relu", "max", "min"}
+_SIZE_KEEPING = {"neg", "abs", "relu", "max", "min", "sign"}
 
 
 @np.errstate(all="ignore")
@@ -76,7 +76,7 @@ class _Draw:
         self.open = set(projection.nonlinear) - set(kept)
         self.known: dict[str, Array] = {p: np.full(count, value) for p, value in kept.items()}
         pairs = zip(projection.waves, projection.fastest, strict=True)
-        self.waves = {wave.angle: (wave, most) for wave, most in pairs if wave.speed is not ZERO}
+        self.waves = {wave.angle: (wave, most) for wave, most in pairs}
 
     def is_open(self, node: Node) -> bool:
         """Whether the node holds a parameter that has no value yet."""
@@ -159,7 +159,10 @@ class _Draw:
             wave, fastest = self.waves[node]
             share = wave.period / (2 * np.pi)  # A squared sine is heard at twice its speed.
             speeds = share * self.survey.speeds(wave.column, fastest / share, self.count)
-            self.size(node, speeds * self.measure(self.known[wave.column], True), change=True)
+            turn = speeds * self.measure(self.known[wave.column], True)
+            if wave.speed is ZERO:  # The spectrum of a wave that changes its speed may be smeared.
+                turn = self.chance(0.5, turn, self.dice.scales(self.count, 0.2, 5))
+            self.size(node, turn, change=True)
         elif function.startswith(("ln", "log")):
             self.size(node, self.dice.scales(self.count, 0.1, 100))
         elif function == "exp" and want is not None and node.op == "add":
@@ -222,6 +225,8 @@ class _Draw:
                 rival = self.measure(self.value(add(*settled)), change)
                 rival = rival * self.dice.scales(self.count, 0.1, 10)
                 size = rival if want is None else self.chance(0.5, rival, want)
+                if change and any(part in self.waves for part in walk(term)):
+                    size = self.dice.scales(self.count, 0.2, 5)  # It sways the rest.
             self.size(term, size, change=change)
         if self.is_open(node):
             constant = add(*(term for term in node.args if self.is_open(term)))

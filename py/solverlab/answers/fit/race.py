@@ -14,8 +14,19 @@ from solverlab.floats import Array
 from solverlab.work import Work
 
 _LEAST_DAMPING, _MOST_DAMPING = 1e-13, 1e8
+_BATCH_CELLS = 16_384
 _HOPE = 10  # How many times more than its slopes promise a runner may yet gain.
 _SETTLING_STEPS = 6  # Until then, the damping sets a runner's pace.
+
+
+def score(projection: Projection, candidates: Array, rows: Rows) -> Work[Array]:
+    """The RSS of each candidate where it stands."""
+    scores, at_once = [], _BATCH_CELLS // len(rows.target) + 1
+    for first in range(0, candidates.shape[1], at_once):
+        yield None
+        batch = projection.centered(candidates[:, first : first + at_once])
+        scores.append(projection.state(batch, rows).rss)
+    return np.concatenate(scores)
 
 
 def race(

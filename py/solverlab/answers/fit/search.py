@@ -5,19 +5,22 @@ rows. Rounds alternate between fresh guesses and the best fit with a feature or 
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from solverlab.answers.dice import Dice
+from solverlab.answers.fit.adequacy import Doubt, is_streaky, streakiness
 from solverlab.answers.fit.comb import best_tooth
 from solverlab.answers.fit.descent import descend
 from solverlab.answers.fit.guesses import guess
+from solverlab.answers.fit.jumps import place_jumps
 from solverlab.answers.fit.linear import lengths
 from solverlab.answers.fit.problem import Rows, Values
-from solverlab.answers.fit.projection import Projection, squares
-from solverlab.answers.fit.race import race
+from solverlab.answers.fit.projection import Projection
+from solverlab.answers.fit.race import race, score
 from solverlab.answers.fit.survey import Survey
 from solverlab.floats import Array
 from solverlab.formula.tree import Node
@@ -26,9 +29,8 @@ from solverlab.work import Work
 _MIDDLING_ROWS, _JUDGING_ROWS = 600, 8000
 _GUESSES, _RUNNERS = 200, 12  # In a round, for each of up to four parameters.
 _MOST_PAIRS = 10
-_BATCH = 256
-_MOST_ROUNDS, _MOST_RESTARTS = 20, 3
-_MANY_PARAMETERS = 6
+_MOST_ROUNDS, _PAIRS_OF_RESTARTS = 20, 2
+_FEW_PARAMETERS, _MANY_PARAMETERS = 2, 6
 
 
 class Best(NamedTuple):
@@ -47,33 +49,39 @@ class Found(NamedTuple):
 
     candidate: Array | None
     left_start: bool  # Whether the user's start led to a worse fit.
+    doubt: Doubt
 
 
 def search(projection: Projection, *, widely: bool, seed: int, hint: Values) -> Work[Found]:
     """The best nonlinear parameters from the start, the hint and, if `widely`, guesses."""
-    survey = Survey(projection.problem, Dice(seed))
+    survey, names = Survey(projection.problem, Dice(seed)), projection.nonlinear
     rows = survey.sample(_JUDGING_ROWS)
-    start = {p: v for p, v in projection.problem.start.items() if p in projection.nonlinear}
-    best = _NOTHING
-    if len(start) == len(projection.nonlinear):
-        best = yield from _follow(projection, start, rows)
+    start = {p: v for p, v in projection.problem.start.items() if p in names}
+    best, doubt = _NOTHING, Doubt.NONE
+    if len(start) == len(names):
+        best = yield from _follow(projection, np.array([start[p] for p in names]), rows)
     elif start:
         best = yield from _round(projection, survey, rows, [start], np.inf)
     started = best
     if hint:
-        best = _better(best, (yield from _follow(projection, hint, rows)))
+        hinted = yield from _follow(projection, np.array([hint[p] for p in names]), rows)
+        best = _better(best, hinted)
     if widely or not start:
         best = yield from _rounds(projection, survey, rows, best)
         if np.isfinite(best.rss):
-            best = yield from _second_opinions(projection, survey, rows, best)
+            best, doubt = yield from _second_opinions(projection, survey, rows, best)
             best = Best(*(yield from best_tooth(projection, best.candidate, best.rss, rows)), 1)
-    found = best.candidate if np.isfinite(best.rss) else None
-    return Found(found, bool(start) and best.candidate is not started.candidate)
+    if not np.isfinite(best.rss):
+        return Found(None, False, doubt)
+    kept_start = best.candidate is started.candidate
+    found = yield from place_jumps(projection, survey, best.candidate)
+    # A start that no search could better is a second opinion too.
+    return Found(found, bool(start) and not kept_start, Doubt.NONE if kept_start else doubt)
 
 
-def _follow(projection: Projection, values: Mapping[str, float], rows: Rows) -> Work[Best]:
-    given = projection.clip(np.array([[values[p]] for p in projection.nonlinear]))
-    end, state = yield from descend(projection, projection.centered(given), rows, 1000)
+def _follow(projection: Projection, candidate: Array, rows: Rows) -> Work[Best]:
+    given = projection.centered(projection.clip(candidate[:, None]))
+    end, state = yield from descend(projection, given, rows, 1000)
     return Best(projection.centered(end, -1)[:, 0], float(state.rss[0]), 1)
 
 
@@ -104,21 +112,36 @@ def _rounds(projection: Projection, survey: Survey, rows: Rows, best: Best) -> W
     return best
 
 
-def _second_opinions(projection: Projection, survey: Survey, rows: Rows, best: Best) -> Work[Best]:
-    """Search anew while a model of many features plainly misses one, until two searches agree.
+def _second_opinions(
+    projection: Projection, survey: Survey, rows: Rows, best: Best
+) -> Work[tuple[Best, Doubt]]:
+    """Search anew while a model of many minima plainly misses something, until two searches agree.
 
     Repairs move only a feature or two, so they cannot undo five peaks that fit the dips instead.
+    Nor can a search see past a few rows that outweigh the rest, so some even them out.
     """
-    for _ in range(_MOST_RESTARTS if len(projection.nonlinear) >= _MANY_PARAMETERS else 0):
-        misfit = _misfit(projection, survey, best)
-        if best.rss <= _rounding(rows) or not _streakiness(misfit) > 0.5:
-            break
-        other = yield from _rounds(projection, survey, rows, _NOTHING)
-        agree = abs(other.rss - best.rss) <= 1e-6 * best.rss
+    count, problem = len(projection.nonlinear), projection.problem
+    if not projection.waves and count < _MANY_PARAMETERS:
+        return best, Doubt.NONE
+    even = Survey(replace(problem, rows=problem.rows.evened()), survey.dice)
+    if count <= _FEW_PARAMETERS and (even.rows.weight == survey.rows.weight).all():
+        return best, Doubt.NONE
+
+    def misses(fit: Best) -> bool:
+        misfit = _misfit(projection, survey, fit) * (even.rows.weight / survey.rows.weight)
+        return fit.rss > _rounding(rows) and is_streaky(misfit)
+
+    for view in (even, survey) * _PAIRS_OF_RESTARTS:
+        if not misses(best):
+            return best, Doubt.NONE
+        other = yield from _rounds(projection, view, view.sample(_JUDGING_ROWS), _NOTHING)
+        if np.isfinite(other.rss):
+            other = yield from _follow(projection, other.candidate, rows)
+        agree = abs(other.rss - best.rss) <= 0.1 * best.rss / len(rows.target)
         best = _better(best, other)
         if agree:
-            break
-    return best
+            return best, Doubt.STREAKS if count > _FEW_PARAMETERS else Doubt.NONE
+    return best, Doubt.RIVALS if misses(best) else Doubt.NONE
 
 
 def _rounding(rows: Rows) -> float:
@@ -132,12 +155,6 @@ def _misfit(projection: Projection, survey: Survey, best: Best) -> Array:
     return misfit
 
 
-@np.errstate(all="ignore")
-def _streakiness(misfit: Array) -> float:
-    """The correlation of each residual with the next. Streaks hint at a feature that was missed."""
-    return float(misfit[1:] @ misfit[:-1] / squares(misfit))
-
-
 def _pairs(features: list[tuple[str, ...]], dice: Dice) -> list[tuple[str, ...]]:
     """Some pairs of features. Two that cancel each other can only be moved together."""
     pairs = [one + other for one, other in combinations(features, 2)]
@@ -147,7 +164,7 @@ def _pairs(features: list[tuple[str, ...]], dice: Dice) -> list[tuple[str, ...]]
 def _patience(projection: Projection, best: Best, misfit: Array) -> int:
     """How many rounds in a row must find nothing better before the search ends."""
     count = len(projection.nonlinear)
-    streaky = _streakiness(misfit) > len(misfit) ** -0.5
+    streaky = streakiness(misfit) > len(misfit) ** -0.5
     if best.arrivals >= 5 * count and len(projection.groups) == 1 and not projection.waves:
         return (streaky and count > 1) + (count > 2)  # There is no other feature to miss.
     easy = count <= 2 and best.arrivals >= 3 and not projection.waves
@@ -171,7 +188,7 @@ def _round(
     field = []
     for plan in plans:
         candidates = guess(projection, survey, guesses, *plan)
-        scores = yield from _score(projection, candidates, survey.sample(few))
+        scores = yield from score(projection, candidates, survey.sample(few))
         # The very best tend to crowd one valley, so later picks reach further down the ranks.
         ranks = np.arange(runners)
         ranks += ((ranks / runners) ** 3 * guesses / 6).astype(int)
@@ -183,15 +200,6 @@ def _round(
         ends = _leaders(ends, rss, 2)
     ends, rss = yield from race(projection, ends, rows, 50, 1e-8, record, first_damping=1e-3)
     return Best(ends[:, rss.argmin()], float(rss.min()), arrivals)
-
-
-def _score(projection: Projection, candidates: Array, rows: Rows) -> Work[Array]:
-    scores = []
-    for first in range(0, candidates.shape[1], _BATCH):
-        yield None
-        batch = projection.centered(candidates[:, first : first + _BATCH])
-        scores.append(projection.state(batch, rows).rss)
-    return np.concatenate(scores)
 
 
 def _leaders(candidates: Array, rss: Array, most: int) -> Array:

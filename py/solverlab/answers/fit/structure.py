@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from solverlab.formula.derivative import derivative, gradient
+from solverlab.formula.functions import FUNCTIONS
 from solverlab.formula.tree import (
     ZERO,
     Node,
@@ -147,6 +148,17 @@ def waves(tree: Node, columns: Collection[str], parameters: Collection[str]) -> 
             period = math.pi if node in rectified else WAVES[node.op]
             found[angle] = Wave(angle, along[0], speed, period, phases)
     return list(found.values())
+
+
+def breaking(tree: Node, among: Collection[str], kind: str | None = None) -> list[str]:
+    """Those of the names that move a break in the curve, or a break of one kind."""
+    return [
+        p
+        for node in walk(tree)
+        if node.op in FUNCTIONS and (breaks := FUNCTIONS[node.op].breaks)
+        if kind in {None, breaks.kind}
+        for p in uses(node, among)
+    ]
 
 
 def loses_sign(tree: Node) -> bool:

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solverlab.answers.fit.adequacy import Doubt
 from solverlab.answers.fit.estimate import Estimate, estimate
 from solverlab.answers.fit.linear import lengths
 from solverlab.answers.fit.models import measured_from
 from solverlab.answers.fit.problem import Problem
-from solverlab.answers.fit.structure import is_linear, uses
+from solverlab.answers.fit.structure import breaking, is_linear
 from solverlab.floats import EPSILON
-from solverlab.formula.functions import FUNCTIONS
-from solverlab.formula.tree import walk
 from solverlab.notation import count, listing
 from solverlab.outcomes import Outcome
 from solverlab.work import Work
@@ -73,6 +72,8 @@ def _judge(problem: Problem, found: Estimate) -> Judgment:
     if loose:
         if rows < len(problem.parameters):
             reason = f"{count(rows, 'point')} cannot fix {len(problem.parameters)} parameters"
+        elif set(loose) <= set(breaking(problem.model, loose, "jump")):
+            reason = "a jump fits as well anywhere between the same two points"
         elif len(loose) > 1:
             reason = "a change in one can be made up for by the rest"
         else:
@@ -82,8 +83,22 @@ def _judge(problem: Problem, found: Estimate) -> Judgment:
     if not found.exact and (giants := _giants(problem, found)):
         return _runaway(giants)
     if found.exact or _is_stationary(problem, found) or _is_at_kink(problem, found):
-        return Judgment(Outcome.CONVERGED, f"Best fit to {count(rows, 'point')}.")
+        return _minimum(found.doubt, count(rows, "point"))
     return _unfinished(problem, found)
+
+
+def _minimum(doubt: Doubt, points: str) -> Judgment:
+    """The verdict on a true minimum, which need not be the lowest."""
+    if doubt is Doubt.RIVALS:
+        sentence = (
+            "This may not be the best fit: the model has many minima, and no second search found"
+            " this one. Give starting values, or try a simpler model."
+        )
+        return Judgment(Outcome.STALLED, sentence)
+    if doubt is Doubt.STREAKS:
+        sentence = f"Best fit found to {points}. Starting values might lead to a better one."
+        return Judgment(Outcome.CONVERGED, sentence)
+    return Judgment(Outcome.CONVERGED, f"Best fit to {points}.")
 
 
 def _undefined(problem: Problem) -> Judgment:
@@ -122,10 +137,7 @@ def _is_stationary(problem: Problem, found: Estimate) -> bool:
 
 def _is_at_kink(problem: Problem, found: Estimate) -> bool:
     """Whether the RSS has a corner here, with no way down along any axis of the error ellipsoid."""
-    if not any(
-        node.op in FUNCTIONS and FUNCTIONS[node.op].breaks and uses(node, problem.parameters)
-        for node in walk(problem.model)
-    ):
+    if not breaking(problem.model, problem.parameters):
         return False
     least = lengths(found.misfit)
     here = np.array([found.values[p] for p in problem.parameters])
