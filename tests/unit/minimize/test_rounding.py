@@ -1,6 +1,7 @@
 """Rounding, underflow and units make no minimum, and hide none."""
 
 import math
+import re
 
 import pytest
 
@@ -37,6 +38,58 @@ def test_a_start_a_hair_from_a_level_point_is_no_plateau(formula, value, hair):
 )
 def test_the_kind_of_place(formula, start, kind):
     assert sl.minimize(formula, start={"x": start}).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("formula", "x", "y"),
+    [
+        ("(x + y)^4 + y", 1.5, 3),
+        ("(x - y)^4 - ln y", 1, 2),
+        ("cosh(0.3x - y) - ln y", 1, 0.5),
+        ("(x - y)^4 + e^-y", 1.5, 7),
+        ("(x + 2y)^6 + tanh y", 7, 7),
+        ("|x y - 1| + e^-y", 2, 2),
+        ("|x| + 1/y", 0.5, 0.5),
+        ("(x + y)^2 + 1/cosh y", 1, 2),
+        ("relu(x + y) - y/(1 + y)", 1, 2),
+        ("sqrt(1 + x^2) + (1 - sigmoid y)^2", 1, 7),
+        ("tanh(x/(x + y))", 1, 2),
+    ],
+)
+def test_a_floor_that_falls_on_unseen_has_no_minimum(formula, x, y):
+    assert sl.minimize(formula, start={"x": x, "y": y}).outcome in {"diverged", "stalled"}
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "x^4 + y^4 + e^(x - 100)",
+        "1e20 x^2 + (y - 3)^2 + e^(-50y)",
+        "ln(1 + e^(-30(x + y))) + (x + y - 2)^2",
+        "(e^x - 1e-15 y)^2",
+        "(1/x - 1e-10)^4 + y^2",
+    ],
+)
+def test_a_saturated_part_that_is_not_to_blame_leaves_the_minimum(formula):
+    assert sl.minimize(formula, start={"x": 1, "y": 2}).outcome == "converged"
+
+
+@pytest.mark.parametrize("method", ["newton", "nelder-mead"])
+@pytest.mark.parametrize("formula", ["(1 - sigmoid x)^2", "(1 - tanh x)^2"])
+def test_a_run_does_not_converge_where_a_loss_rounds_to_zero(formula, method):
+    assert sl.run(method, formula, start={"x": 1}).outcome == "stalled"
+
+
+@pytest.mark.parametrize("power", [6, 8])
+def test_a_flat_curved_valley_shows_only_right_digits(power):
+    found = sl.minimize(f"100(y - sin x)^2 + (x - 1.234567)^{power}", start={"x": 3, "y": 0})
+    shown = re.search(r"minimum 0 at x . ([\d.]+),", found.sentence)[1]
+    assert abs(float(shown) - 1.234567) <= 10.0 ** -len(shown.partition(".")[2])
+
+
+def test_the_point_named_in_a_valley_is_on_its_floor():
+    sentence = sl.minimize("relu(1/x - 0.5)", start={"x": 1}).sentence
+    assert float(re.search(r"x . ([\d.]+),", sentence)[1]) >= 2
 
 
 def test_a_search_is_not_fooled_by_cancellation():

@@ -12,12 +12,10 @@ from solverlab.answers.minimize.terrain import Box, Terrain
 from solverlab.floats import EPSILON, Array
 from solverlab.formula.derivative import gradient, hessian, shares
 from solverlab.formula.numeric import array_function, scalar_function
-from solverlab.formula.tree import ONE, E, Node, add, call, mul, name, neg, sub, walk
+from solverlab.formula.tree import ONE, Node, add, call, mul, name, neg, sub, walk
 
 if TYPE_CHECKING:
     from solverlab.answers.minimize.breaks import Breaks
-
-_LIMITS = {"exp": (0,), "tanh": (-1, 1), "sigmoid": (0, 1)}
 
 
 class FormulaTerrain(Terrain):
@@ -52,13 +50,11 @@ class FormulaTerrain(Terrain):
 
         return not is_surely_undefined(self.tree, self.names, x.tolist())
 
-    def has_saturated(self, x: Array) -> bool:
-        parts = list(walk(self.tree))
-        limits = (_LIMITS.get("exp" if part.args[:1] == (E,) else part.op, ()) for part in parts)
-        values = scalar_function(parts, self.names)(*x.tolist())
-        saturated = any(value in ends for value, ends in zip(values, limits, strict=True))
-        # A smooth curve has no level stretch of its own. A surface may have a level valley.
-        return saturated and (self.value(x) == 0 or (len(x) == 1 and anatomy.is_smooth(self.tree)))
+    def saturating(self, start: Array, x: Array, noise: float) -> list[Terrain]:
+        from solverlab.answers.minimize.saturation import saturating  # Few descents need it.
+
+        arguments = saturating(self.tree, self.names, start, x, noise)
+        return [_Variant(argument, self.names, {}) for argument in arguments]
 
     def gap_around(self, x: Array, level: float, rays: Array, box: Box) -> Array | None:
         return self._breaks.gap_around(x, level, rays, box) if self._breaks else None

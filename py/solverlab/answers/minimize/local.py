@@ -5,23 +5,21 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from solverlab.answers.minimize.bottom import by_values, reach_bottom
 from solverlab.answers.minimize.formulas import FormulaTerrain
-from solverlab.answers.minimize.kinks import follow_edge, sharpen
-from solverlab.answers.minimize.newton import descend, rest_at
+from solverlab.answers.minimize.kinks import follow_edge
 from solverlab.answers.minimize.passing import first_dip
-from solverlab.answers.minimize.path import Path, Rest
-from solverlab.answers.minimize.probe import Ground, scattered, slide
+from solverlab.answers.minimize.path import Path
+from solverlab.answers.minimize.probe import Ground, is_faint, scattered, slide
 from solverlab.answers.minimize.report import Ending, report, start_note
 from solverlab.answers.minimize.result import Kind, Minimum
-from solverlab.answers.minimize.runaway import is_swamped, ran_off, still_falling
+from solverlab.answers.minimize.runaway import still_falling
+from solverlab.answers.minimize.soft import judge_soft, short_of_a_limit
 from solverlab.answers.minimize.survey import Survey
 from solverlab.answers.minimize.terrain import Box, Limits, Terrain, quietly
-from solverlab.floats import Array
 from solverlab.formula.tree import Node
 from solverlab.work import Work
 
-_STEPS = 1600
-_STEPS_TO_MEET_A_KINK = 25
 _HOPS = 16
 _RETURNS = 3
 _EXTRA_TRIES = 3  # For a descent that is slow, but shows no sign of running away.
@@ -107,8 +105,10 @@ def settle(path: Path) -> Work[Ending]:
             x = path.box.clip(path.x + way.offset)
             path.move(*slide(path.terrain, path.box, x, path.terrain.value(x), way.offset))
         elif rest.firm:
-            return Ending(Kind.MINIMUM, survey)
-        elif ending := (yield from _judge_soft(path, survey)):
+            faint = is_faint(path.terrain, path.box, path.x, rest.axes, survey.units, path.fall)
+            unreached = (yield from short_of_a_limit(path, survey, [])) if faint else None
+            return unreached or Ending(Kind.MINIMUM, survey)
+        elif ending := (yield from judge_soft(path, survey)):
             return ending
     return still_falling(path)
 
@@ -125,112 +125,11 @@ def _dead_end(path: Path, survey: Survey) -> Ending | None:
     return Ending(Kind.PLATEAU, survey) if stranded and survey.is_plateau() else None
 
 
-def reach_bottom(path: Path) -> Work[Rest | None]:
-    """Descend by whichever means the function allows. None means that it is still falling."""
-    terrain = path.terrain
-    rest = yield from descend(path, _STEPS_TO_MEET_A_KINK if terrain.kinked else _STEPS)
-    if path.escaped:
-        return None
-    if terrain.kinked and not (rest and rest.firm and terrain.kink_sizes([path.x]).all()):
-        if sharp := (yield from sharpen(path, path.units)):
-            smooth = rest_at(path)
-            rest = smooth if smooth.firm and terrain.kink_sizes([path.x]).all() else sharp
-        elif not path.escaped:
-            yield from descend(path, _STEPS // 4)
-            rest = yield from _by_values(path, rest_at(path))
-    if terrain.rough and not (rest and rest.firm) and not path.escaped:
-        rest = yield from _by_values(path, rest or rest_at(path))
-    return rest
-
-
-def _by_values(path: Path, rest: Rest) -> Work[Rest | None]:
-    """Descend without derivatives, unless they succeeded or there is nothing to follow."""
-    from solverlab.answers.minimize.cloud import drift_down  # Few functions need it.
-
-    if path.escaped:
-        return None
-    survey = Survey(path, rest)
-    if rest.firm or survey.is_pole():
-        return rest
-    yield from survey.explore(1e-9)
-    if survey.is_plateau():
-        return rest
-    return (yield from drift_down(path, np.maximum(path.units, _units_by_slope(path))))
-
-
-def _units_by_slope(path: Path) -> Array:
-    """How far each variable must go to matter, since one of large units may have barely moved."""
-    units = path.box.high - path.box.low
-    for gradient, hessian in map(path.terrain.slopes, (path.points[0], path.x)):
-        units = np.fmin(units, path.fall / np.abs(gradient))
-        units = np.fmin(units, np.sqrt(path.fall / np.abs(hessian.diagonal())))
-    return np.nan_to_num(units, posinf=0.0)
-
-
 def _slips_along_edge(path: Path, survey: Survey) -> Work[bool]:
     """Whether the path could move on to lower ground along the edge of the domain."""
     if len(path.x) > 1:
         ways = [sight.offset / survey.reach(sight) for sight in survey.sights(Ground.HIGHER)]
         yield from follow_edge(path, [path.box.clip(survey.x + way / 10) for way in ways])
         if path.terrain.kinked and not path.terrain.rough:
-            yield from _by_values(path, survey.rest)
+            yield from by_values(path, survey.rest)
     return path.value < survey.value - survey.value_error()
-
-
-def _judge_soft(path: Path, survey: Survey) -> Work[Ending | None]:
-    """Name a place that curvature could not, or return None after moving to a lower one."""
-    if is_swamped(path, survey.noise):
-        return still_falling(path)
-    level = bool(survey.flats())
-    if not level and len(path.x) > 1:
-        level = yield from _try_valley(path, survey)
-        if path.value < survey.value - survey.value_error():
-            return None
-    if path.box.open_names and ran_off(path, survey.noise) and not (yield from _draws_back(path)):
-        return Ending(Kind.ASYMPTOTE, survey, path.x - path.points[0])
-    return Ending(Kind.VALLEY if level else Kind.EDGE if survey.is_edge() else Kind.MINIMUM, survey)
-
-
-def _draws_back(path: Path) -> Work[bool]:
-    """Whether a descent from further on returns, as it would not along an asymptote.
-
-    A path seems to run off whenever a variable of large units is the last to settle.
-    """
-    heading = path.x - path.points[0]
-    leg = Path(path.terrain, path.box, path.box.clip(path.x + heading / 2))
-    if not path.value < leg.value < math.inf:
-        return False
-    yield from reach_bottom(leg)
-    return bool(np.abs(leg.x - path.x).max() < np.abs(heading).max() / 20)
-
-
-def _try_valley(path: Path, survey: Survey) -> Work[bool]:
-    """Whether a curved valley is level: hop along it, and find its floor there.
-
-    If that is lower, the path moves there.
-    """
-    if not len(survey.rest.axes):
-        return False
-    for sight in survey.pairs[0]:
-        if sight.ground is Ground.BOUND:
-            continue
-        way = sight.offset / survey.reach(sight)
-        pinned = np.arange(len(way)) == np.abs(way / survey.units).argmax()
-        across = np.where(pinned, 0.0, math.inf)
-        # Rounding can hide the climb over a short hop, so only the long one can show level ground.
-        for length in (min(max(100 * survey.reach(sight), 1e-3), 0.1), 0.1):
-            start = path.box.clip(survey.x + length * way)
-            leg = Path(path.terrain, path.box.around(start, across), start, survey.units)
-            if not (math.isfinite(leg.value) and (rest := (yield from reach_bottom(leg)))):
-                break
-            rise = leg.value - survey.value
-            if rise < -survey.value_error():
-                path.move(leg.x, leg.value)
-                return False
-            if rise > survey.noise + Survey(leg, rest).noise:
-                blur = np.abs(leg.x - survey.x) * math.sqrt(survey.noise / rise)
-                survey.blur = np.maximum(survey.blur, blur)
-                break
-        else:
-            return True
-    return False

@@ -89,6 +89,14 @@ def slide(terrain: Terrain, box: Box, x: Array, value: float, stride: Array) -> 
     return x, value
 
 
+def is_faint(terrain: Terrain, box: Box, x: Array, axes: Array, units: Array, fall: float) -> bool:
+    """Whether a bowl hardly climbs along some axis, so that rounding alone may have made it."""
+    ways = axes / np.abs(10 * axes / units).max(axis=1, keepdims=True)
+    value = terrain.value(x)
+    level = value + 1e-12 * (abs(value) + fall)
+    return any(terrain.value(point) <= level for point in box.clip(x + np.vstack([ways, -ways])))
+
+
 @cache
 def scattered(size: int) -> Array:
     """Directions as rows, the same on every call, that no symmetry of a formula can hide from."""

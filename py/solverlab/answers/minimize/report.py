@@ -42,13 +42,15 @@ def report(path: Path, ending: Ending, note: str = "") -> Minimum:
         errors = np.maximum(errors, 1e-12 * path.travel)
     if kind in _FOUND and ending.survey:
         errors = np.where(_specks(path), np.abs(x), errors)
+        level = value + min(value_error, 4 * terrain.noise(x))
+        if kind is Kind.VALLEY:
+            errors = _within_valley(path, errors, value + value_error)
         roundest = _roundest(path, errors)
-        faded = kind is Kind.VALLEY and path.box.open_names and terrain.has_saturated(x)
         if (gap := ending.survey.gap()) is not None:
             kind, errors = Kind.UNREACHED, np.maximum(errors, gap) + 1e-10 * path.units
-        elif faded or (terrain.opaque and _is_unreached(path, kind, errors, value_error)):
+        elif terrain.opaque and _is_unreached(path, kind, errors, value_error):
             kind, errors = Kind.UNREACHED, errors + 1e-10 * path.units
-        elif terrain.value(roundest) <= value + min(value_error, 4 * terrain.noise(x)):
+        elif terrain.value(roundest) <= level:
             x, value = roundest, terrain.value(roundest)
     if kind is Kind.UNREACHED:
         way = _way_in(path)
@@ -131,6 +133,12 @@ def _roundest(path: Path, errors: Array) -> Array:
     box = path.box
     x = box.clip(np.array(list(map(tidiest, path.x.tolist(), errors.tolist()))))
     return np.where((path.x == box.low) | (path.x == box.high), path.x, x)
+
+
+def _within_valley(path: Path, errors: Array, level: float) -> Array:
+    """The errors, cut down if so few digits would name a point that is off the valley's floor."""
+    cuts = (np.minimum(errors, path.units * 10.0**-power) for power in range(7))
+    return next((cut for cut in cuts if path.terrain.value(_roundest(path, cut)) <= level), errors)
 
 
 def _is_unreached(path: Path, kind: Kind, errors: Array, value_error: float) -> bool:

@@ -25,8 +25,19 @@ def _start_size(path: Path) -> float:
 
 def is_swamped(path: Path, noise: float) -> bool:
     """Whether the path went so far out that rounding stopped it, and not the function."""
-    grown = noise > max(1e-6 * abs(path.fall), 1e6 * path.terrain.noise(path.points[0]))
-    return grown and _distances(path)[-1] > 1e4 * _start_size(path)
+    if not _distances(path)[-1] > 1e4 * _start_size(path):
+        return False
+    noise = max(noise, _coarseness(path))
+    return noise > max(1e-6 * abs(path.fall), 1e6 * path.terrain.noise(path.points[0]))
+
+
+def _coarseness(path: Path) -> float:
+    """The climb to the next floats on both sides, in a valley too narrow for them to follow."""
+    climbs = (
+        min(path.terrain.value(path.box.clip(path.x + way)) for way in (nudge, -nudge)) - path.value
+        for nudge in np.diag(4 * np.spacing(path.x))
+    )
+    return max(climbs)
 
 
 def ran_off(path: Path, noise: float) -> bool:

@@ -23,6 +23,7 @@ class Survey:
         self.doubt = 10 if path.terrain.rough else 1  # Its noise may be only an estimate.
         # How far along a curved valley the minimum could be, unseen by straight walks.
         self.blur = np.zeros_like(self.x)
+        self.value_blur = 0.0
         self.pairs: list[tuple[Sight, Sight]] = []
 
     def explore(self, closeness: float) -> Work[None]:
@@ -194,4 +195,5 @@ class Survey:
         if self.rest.firm:
             return self.noise
         rises = [sight.change for sight in self.sights(Ground.HIGHER) if not self.is_flat(sight)]
-        return self.noise + min(self.doubt * min(rises, default=0.0), 1e-9 * self.path.fall)
+        rise = max(self.doubt * min(rises, default=0.0), self.value_blur)
+        return self.noise + min(rise, 1e-9 * self.path.fall)

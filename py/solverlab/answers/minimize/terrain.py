@@ -107,9 +107,9 @@ class Terrain(ABC):
         """Whether the value is nan, though the function is not known to be undefined there."""
         return False
 
-    def has_saturated(self, x: Array) -> bool:  # noqa: ARG002
-        """Whether the value is level only because rounding has brought a part to its limit."""
-        return False
+    def saturating(self, start: Array, x: Array, noise: float) -> list["Terrain"]:  # noqa: ARG002
+        """The argument of each known part that holds the value down by being at its limit."""
+        return []
 
     def gap_around(self, x: Array, level: float, rays: Array, box: Box) -> Array | None:  # noqa: ARG002
         """How far from x the least value may be, if a known hole or jump leaves it out."""

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from solverlab.answers.minimize.bottom import reach_bottom
 from solverlab.answers.minimize.islands import costs
-from solverlab.answers.minimize.local import reach_bottom
 from solverlab.answers.minimize.path import Path
 from solverlab.answers.minimize.result import Kind, Minimum
 from solverlab.answers.minimize.search import conclude

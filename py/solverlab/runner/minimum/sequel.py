@@ -8,7 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from solverlab.answers.minimize.local import reach_bottom, settle
+from solverlab.answers.minimize.bottom import reach_bottom
+from solverlab.answers.minimize.local import settle
 from solverlab.answers.minimize.newton import rest_at
 from solverlab.answers.minimize.path import Path
 from solverlab.answers.minimize.probe import Ground

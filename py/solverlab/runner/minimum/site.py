@@ -8,6 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
+from solverlab.answers.minimize.model import Model
+from solverlab.answers.minimize.probe import is_faint
 from solverlab.answers.minimize.terrain import Box, Terrain
 from solverlab.floats import EPSILON, Array
 from solverlab.methods.base import Vector
@@ -81,6 +83,12 @@ class Inspection:
             self.objective.kinks is False
             and keeps_its_curvature(self.objective, bottom, parabola.model, reach)
             and not self._terrain.may_break_in(self._box.around(bottom, 100 * reach))
+            and not self._is_faint(bottom, parabola.model)
+        )
+
+    def _is_faint(self, bottom: Vector, model: Model) -> bool:
+        return model.usable and is_faint(
+            self._terrain, self._box, bottom, model.spread(model.axes).T, self.unit, self.fall
         )
 
     def _slopes_on(self, parabola: Parabola) -> bool:
