@@ -187,6 +187,7 @@ def test_the_script_gives_the_same_numbers_for_every_method(tmp_path):
 
 def test_a_start_that_leads_to_a_pole_is_shown_the_minimum_on_the_other_side():
     viewer = shown(f="2pi r^2 + 2000/r", rate="1e-5")
+    assert viewing.words(viewer, "answer").startswith("No global minimum: ")
     assert "There is a local minimum, 553.581, at r = 5.41926." in viewing.words(viewer, "answer")
     viewer.params |= {"start": viewing.buttons(viewer)["Start near it"]["start"]}
     assert "inimum 553.581 at r = 5.41926." in viewing.words(viewer.show(), "answer")

@@ -1,7 +1,7 @@
 """The minimum of the basin that a start lies in, or the reason that there is none."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -111,6 +111,18 @@ def settle(path: Path) -> Work[Ending]:
         elif ending := (yield from judge_soft(path, survey)):
             return ending
     return still_falling(path)
+
+
+def settle_unless(path: Path, has_left: Callable[[], bool]) -> Ending | None:
+    """Settle at one go, or return None as soon as the path has left."""
+    work = settle(path)
+    while not has_left():
+        try:
+            next(work)
+        except StopIteration as end:
+            ending: Ending = end.value
+            return None if has_left() else ending
+    return None
 
 
 def _dead_end(path: Path, survey: Survey) -> Ending | None:

@@ -286,10 +286,11 @@ class Examination:
         rounded = np.where(abs(self.x) < 1e-7 * abs(self.x - self.points[0]), 0, self.x)
         journey = abs(self.x - self.points[0]).max() or np.inf
         digits = int(np.clip(5 + np.log10(1 + abs(self.x).max() / journey), 6, 12))
+        faded = abs(self.values[-1]) < max(1e-100, 1e-20 * abs(self.values[0]))
         fields = {
             "at": point(dict(zip(names, self.x.tolist(), strict=True)), digits, most=3),
             "rounded": point(dict(zip(names, rounded.tolist(), strict=True)), digits, most=3),
-            "value": short(self.trace.values[-1] * (abs(self.values[-1]) > 1e-100)),
+            "value": short(0 if faded else self.trace.values[-1]),
             "steps": count(self.trace.moves, "step"),
             "last": f"{self.trace.moves:,}",
             "saddle": "a saddle" if len(names) > 1 else "an inflection",

@@ -74,19 +74,13 @@ def is_zigzagging(points: Array) -> bool:
 
 def meets_a_minimum(objective: Objective, bounds: Bounds, x: Vector) -> bool:
     """Whether the checked descent from x finds one, which long strides could have passed over."""
-    from solverlab.answers.minimize.local import settle  # Most runs need none.
+    from solverlab.answers.minimize.local import settle_unless  # Most runs need none.
     from solverlab.answers.minimize.passing import first_dip
 
     box = Box.of(objective.names, bounds)
     path, far = Path(objective.terrain(box), box, x), 1e3 * max(abs(x).max(), 1)
-    work = settle(path)
-    try:
-        while abs(path.x).max() < far:
-            next(work)
-    except StopIteration as end:
-        if end.value.kind is Kind.MINIMUM:
-            return True
-    return first_dip(path, 0) is not None
+    ending = settle_unless(path, lambda: not abs(path.x).max() < far)
+    return bool(ending and ending.kind is Kind.MINIMUM) or first_dip(path, 0) is not None
 
 
 def look_ahead(objective: Objective, bounds: Bounds, x: Vector, heading: Vector) -> Ahead:

@@ -9,11 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from solverlab.answers.minimize.bottom import reach_bottom
-from solverlab.answers.minimize.local import settle
+from solverlab.answers.minimize.local import settle_unless
 from solverlab.answers.minimize.newton import rest_at
 from solverlab.answers.minimize.path import Path
 from solverlab.answers.minimize.probe import Ground
-from solverlab.answers.minimize.report import Ending, report, survey_start
+from solverlab.answers.minimize.report import report, survey_start
 from solverlab.answers.minimize.result import Kind
 from solverlab.answers.minimize.runaway import is_swamped
 from solverlab.answers.minimize.terrain import Box, Terrain
@@ -50,7 +50,9 @@ class Sequel:
             return Finding(Site.PIT)
         if self._is_swamped(noise):
             return Finding(Site.SLOPE)
-        ending = None if self._falls_away(noise, resting) else self._settle(path, noise)
+        ending = None
+        if not self._falls_away(noise, resting):
+            ending = settle_unless(path, lambda: self._has_left(path, noise))
         if ending is None:
             return Finding(self._trap() if resting else Site.SLOPE)
         site = _SITES.get(report(path, ending).kind, Site.SLOPE)
@@ -120,16 +122,6 @@ class Sequel:
                 path.move(self.points[2**power], value)
         path.move(self.x, self.value)
         return path
-
-    def _settle(self, path: Path, noise: float) -> Ending | None:
-        work = settle(path)
-        while not self._has_left(path, noise):
-            try:
-                next(work)
-            except StopIteration as end:
-                ending: Ending = end.value
-                return None if self._has_left(path, noise) else ending
-        return None
 
     def _has_left(self, path: Path, noise: float) -> bool:
         if not (path.value < self.value - noise and self._is_away(path.x)):

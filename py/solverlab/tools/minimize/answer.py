@@ -101,6 +101,8 @@ def tell_answer(
     sentence = found.sentence
     if found.outcome is Outcome.CONVERGED and (found.proven or rival or answer.better):
         sentence = f"{'Global' if found.proven else 'Local'} {sentence[0].lower()}{sentence[1:]}"
+    elif rival:
+        sentence = sentence.replace(f"No {problem.goal}:", f"No global {problem.goal}:")
     page.answer.say(sentence, *[" ", badge("Proven", "good")] * found.proven, tone="headline")
     note = "Looking for a proof…" if proving else found.note.replace("Proven: no", "No")
     notes: list[Span] = [note] if note else []
