@@ -240,6 +240,11 @@ def test_parameters_that_the_data_cannot_determine_are_named(model, x, y, blamed
     assert all(found.errors[p] == math.inf and p in found.sentence for p in blamed)
 
 
+def test_a_parameter_that_overflows_is_among_those_named():
+    found = fit("gaussian", 4 * np.exp(-X) + np.exp(-3 * X))
+    assert {"a", "mu", "sigma"} <= set(found.undetermined)
+
+
 def test_a_redundant_parameter_is_left_at_one():
     assert fit("y = a*b*x", 3 * X).parameters == pytest.approx({"a": 3, "b": 1})
 

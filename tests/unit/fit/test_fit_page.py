@@ -230,6 +230,14 @@ def test_the_four_sums_and_their_failure():
     assert "they give k = 1.5625" in shown(show(example("Rounding spoils")), "panel")
 
 
+def test_the_sums_have_the_digits_to_redo_the_arithmetic_or_say_that_they_lack_them():
+    pressures = {"mode": "learn", "data": "x,y\n0,101324.42\n1,101325.56\n2,101326.71"}
+    assert all(text in shown(show(pressures), "panel") for text in ("303976.69", "303978.98"))
+    assert "rounded sums" not in shown(show(pressures | {"tab": "quadratic"}), "panel")
+    far = {"mode": "learn", "data": FAR, "tab": "quadratic"}
+    assert "rounded sums" in shown(show(far), "panel")
+
+
 @pytest.mark.parametrize("scaled", [False, True])
 def test_the_surface_is_the_mean_squared_error(scaled):
     x, y = np.arange(5.0), np.array([0, 1, 2, 3, 14])

@@ -167,7 +167,8 @@ def _runaway(running: tuple[str, ...]) -> Judgment:
 def _unfinished(problem: Problem, found: Estimate) -> Judgment:
     """The verdict on a fit that the slopes say could still be bettered."""
     steps = zip(problem.parameters, found.solution.coefficients.high, strict=True)
-    running = tuple(p for p, step in steps if abs(step) > 0.3 * abs(found.values[p]) > 0)
+    sizes = {p: abs(value) for p, value in found.values.items()}
+    running = tuple(p for p, step in steps if sizes[p] and not abs(step) <= 0.3 * sizes[p])
     if running:
         return _runaway(running)
     sentence = "The fit stopped short of a minimum, so these values are only the best found."

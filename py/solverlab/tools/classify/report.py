@@ -113,9 +113,9 @@ def _digits(scale: Scale, power: int) -> int:
 
 def _boundary(model: Logistic, weights: Vector) -> str:
     """The boundary's equation, in the data's own units."""
-    terms, across, up = model.scorer
+    terms = model.scorer.terms
     power = max(term.i + term.j for term in terms)
-    digits = max(_digits(across, power), _digits(up, power))
+    digits = max(_digits(Scale.of(axis), power) for axis in model.points[:2])
     with np.errstate(all="ignore"):
         factors = model.scorer.unscaled(weights).tolist()
     parts = [

@@ -11,6 +11,8 @@ from solverlab.tools.blocks import display
 from solverlab.tools.fit.report import equation_latex
 from solverlab.tools.region import Region
 
+_FLOAT_DIGITS = 15
+
 
 @np.errstate(all="ignore")
 def show_line_sums(region: Region, x: Array, y: Array, best: Fit) -> None:
@@ -18,7 +20,11 @@ def show_line_sums(region: Region, x: Array, y: Array, best: Fit) -> None:
     n, (a, b, c, d) = len(x), np.array([x @ x, x.sum(), x @ y, y.sum()])
     bottom = a * n - b * b
     slope, intercept = (c * n - b * d) / bottom, (a * d - c * b) / bottom
-    digits = _digits(x, 2)
+    right = best.parameters["k"]
+    steepest = float((np.ptp(y) or abs(y[0])) / np.ptp(x))
+    if sound := math.isclose(slope, right, rel_tol=1e-7, abs_tol=1e-9 * steepest):
+        slope, intercept = right, best.parameters["b"]  # The same, but 0 is not 1e-17.
+    digits = min(7 + _lost_digits(x, y, 1), _FLOAT_DIGITS)
     ta, tb, tc, td = (tex(value, digits, wrap=True) for value in (a, b, c, d))
     under = rf"{ta} \times {n} - {tb}^2"
     region.say(
@@ -35,13 +41,11 @@ def show_line_sums(region: Region, x: Array, y: Array, best: Fit) -> None:
             rf" = \frac{{{ta} \times {td} - {tc} \times {tb}}}{{{under}}} = {tex(intercept, 7)}",
         )
     )
-    right = best.parameters["k"]
-    steepest = float((np.ptp(y) or abs(y[0])) / np.ptp(x))
-    if not math.isclose(slope, right, rel_tol=1e-7, abs_tol=1e-9 * steepest):
+    if not sound:
         region.say(
             f"Here rounding spoils the sums: they give k = {short(slope, 8)}, but the true slope is"
-            f" {short(right, 8)}. An and B² are nearly equal, so their difference has few digits"
-            " left. The best line above comes from a QR factorization, which avoids that.",
+            f" {short(right, 8)}. The formula subtracts nearly equal products, which leaves few"
+            " digits. The best line above comes from a QR factorization, which avoids that.",
             tone="warning",
         )
 
@@ -51,11 +55,13 @@ def show_normal_equations(region: Region, x: Array, y: Array, quadratic: Fit | N
     """The same reasoning for k1 x² + k2 x + b: three equations, and their solution."""
     powers = [[4, 3, 2], [3, 2, 1], [2, 1, 0]]
     names = {0: "n", 1: r"\sum x"} | {p: rf"\sum x^{p}" for p in (2, 3, 4)}
-    sums = {p: tex(float((x**p).sum()), _digits(x, 4)) for p in names}
+    lost = _lost_digits(x, y, 2)
+    digits = min(7 + lost, _FLOAT_DIGITS)
+    sums = {p: tex(float((x**p).sum()), digits) for p in names}
     unknowns = _matrix([["k_1"], ["k_2"], ["b"]])
     rights = (
         [[r"\sum x^2 y"], [r"\sum xy"], [r"\sum y"]],
-        [[tex(float(x**p @ y), _digits(x, 4))] for p in (2, 1, 0)],
+        [[tex(float(x**p @ y), digits)] for p in (2, 1, 0)],
     )
     region.say(
         "A quadratic has three parameters, so three slopes must be zero. These are its normal"
@@ -68,11 +74,18 @@ def show_normal_equations(region: Region, x: Array, y: Array, quadratic: Fit | N
     region.add(display(*lines, *([equation_latex(quadratic)] if quadratic else [])))
     if quadratic is None:
         region.say("They have one solution only with three or more different x.", tone="warning")
+    elif lost > _FLOAT_DIGITS - 4:
+        region.say(
+            "The points lie so far from 0 that these rounded sums no longer give that solution. It"
+            " comes from a QR factorization, which avoids them.",
+            tone="warning",
+        )
 
 
-def _digits(x: Array, power: int) -> int:
-    """Enough digits to redo the arithmetic: far from 0, sums of this power of x nearly cancel."""
-    return min(7 + round(power * math.log10(max(abs(x.mean()) / x.std(), 1))), 15)
+def _lost_digits(x: Array, y: Array, degree: int) -> int:
+    """How many digits cancel in solving for a polynomial, if the points lie far from 0."""
+    across, up = (math.log10(max(abs(v.mean()) / v.std(), 1)) if np.ptp(v) else 0 for v in (x, y))
+    return round(degree * across + max(degree * across, up))
 
 
 def _matrix(rows: list[list[str]]) -> str:
