@@ -58,7 +58,8 @@ class Method:
 
     `explain` gives lines of LaTeX: the rule, then the rule with a step's numbers in it. A method
     that `searches` yields its best point so far, which may rest while the search goes on. One that
-    is `elementwise` uses only arithmetic operators on `x`, so it can advance many runs at once.
+    is `elementwise` asks for one gradient a step, and uses only operators and `np.sqrt` on `x`. It
+    can therefore advance many runs at once, or each variable as a plain float.
     """
 
     name: str

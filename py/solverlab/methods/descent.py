@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from solverlab.methods.base import Gradient, Step, Vector
 from solverlab.methods.bounds import Bounds
 
@@ -48,7 +50,7 @@ def adagrad(gradient: Gradient, x: Vector, bounds: Bounds, rate: float) -> Itera
         g = gradient(x)
         squares = squares + g * g
         yield Step(x, gradient=g, squares=squares)
-        x = bounds.clip(x - rate * g / (squares**0.5 + EPSILON))
+        x = bounds.clip(x - rate * g / (np.sqrt(squares) + EPSILON))
 
 
 def rmsprop(
@@ -60,7 +62,7 @@ def rmsprop(
         g = gradient(x)
         squares = decay * squares + (1 - decay) * (g * g)
         yield Step(x, gradient=g, squares=squares)
-        x = bounds.clip(x - rate * g / (squares**0.5 + EPSILON))
+        x = bounds.clip(x - rate * g / (np.sqrt(squares) + EPSILON))
 
 
 def adam(
@@ -75,4 +77,4 @@ def adam(
         # Both averages start at zero, so the early ones are scaled up to make up for it.
         mean, squares = m / (1 - beta1**t), v / (1 - beta2**t)
         yield Step(x, gradient=g, mean=mean, squares=squares)
-        x = bounds.clip(x - rate * mean / (squares**0.5 + EPSILON))
+        x = bounds.clip(x - rate * mean / (np.sqrt(squares) + EPSILON))

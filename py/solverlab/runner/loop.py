@@ -9,9 +9,8 @@ import numpy as np
 
 from solverlab.floats import Array
 from solverlab.methods.base import Method, Step
-from solverlab.runner.pair import Pair
 from solverlab.runner.result import Judge, Run
-from solverlab.runner.trace import Counts, Ending, Records, Trace
+from solverlab.runner.trace import Counts, Ending, Records, Taken, Trace
 from solverlab.settings import Choice, Number
 from solverlab.work import Work
 
@@ -49,7 +48,7 @@ class _Source:
     """Draws steps from a method, and notes what each cost and why they ran out."""
 
     def __init__(
-        self, steps: Iterable[Step], meter: Meter, records: Records, seconds: float
+        self, steps: Iterable[Taken], meter: Meter, records: Records, seconds: float
     ) -> None:
         self.steps, self.meter, self.seconds_left = iter(steps), meter, seconds
         self.records = records
@@ -68,9 +67,11 @@ class _Source:
             steps, spent = self._draw(stride)
             if steps:
                 rows = slice(filled, filled + len(steps))
-                points[rows] = _stacked([step.point for step in steps])
+                if isinstance(steps[0], Step):
+                    self.records.keep(steps)
+                    steps = [step.point for step in steps]
+                points[rows] = np.array(steps).reshape(len(steps), -1)
                 costs[rows], filled = spent, rows.stop
-                self.records.keep(steps)
             elapsed = perf_counter() - began
             self.stride = max(1, int(stride * _SLICE_SECONDS / max(elapsed, _SLICE_SECONDS / 16)))
             self.seconds_left -= elapsed
@@ -82,7 +83,7 @@ class _Source:
                 yield progress
         return filled
 
-    def _draw(self, stride: int) -> tuple[list[Step], list[int]]:
+    def _draw(self, stride: int) -> tuple[list[Any], list[int]]:
         meter, steps, costs = self.meter, [], []
         others = meter.evaluations - self.spent  # The judge and other runs share the meter.
         try:
@@ -96,13 +97,6 @@ class _Source:
         if len(steps) < stride:
             self.ending = self.ending or Ending.RETURNED
         return steps, costs
-
-
-def _stacked(points: list[Any]) -> Array:
-    """Numbers, arrays or pairs as rows."""
-    if isinstance(points[0], Pair):
-        return np.array([[point.x for point in points], [point.y for point in points]]).T
-    return np.array(points).reshape(len(points), -1)
 
 
 def run_method(
@@ -123,15 +117,18 @@ def run_method(
 
 
 def follow(
-    steps: Iterable[Step],
+    steps: Iterable[Taken],
     judge: Judge,
     meter: Meter,
     limits: Mapping[str, Any],
     *,
-    replay: Callable[[], Iterator[Step]] | None = None,
+    replay: Callable[[], Iterator[Taken]] | None = None,
     seconds: float = DEADLINE_SECONDS,
 ) -> Work[Trace]:
-    """Record steps until something ends the run. The first step is the start."""
+    """Record steps until something ends the run. The first step is the start.
+
+    Steps may be bare points, if `replay` can give their parts when they are asked for.
+    """
     rows = int(limits.get("steps", STEPS.default)) + 1
     points, values = np.empty((rows, len(judge.names))), np.empty(rows)
     evaluations = np.empty(rows, dtype=np.int64)

@@ -4,20 +4,22 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice
-from typing import TypeAlias, overload
+from typing import Any, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from solverlab.floats import Array
 from solverlab.methods.base import Step
-from solverlab.runner.pair import Pair
 
 Counts: TypeAlias = NDArray[np.int64]
+# A step, or one entry for each variable: its value, or its own step.
+Taken: TypeAlias = Step | tuple[Any, ...]
 
 _KEPT_BYTES = 16_000_000
 _STEP_BYTES = 300
 _ARRAY_BYTES = 120
+_ROOM_FOR_FLOATS = 4000
 
 
 class Ending(Enum):
@@ -33,11 +35,12 @@ class Ending(Enum):
 
 
 class Records(Sequence[Step]):
-    """The steps as they were yielded. A long run keeps one stretch, and replays for the others."""
+    """The steps as they were yielded. One stretch is kept, and any other is replayed."""
 
-    def __init__(self, replay: Callable[[], Iterator[Step]] | None) -> None:
+    def __init__(self, replay: Callable[[], Iterator[Taken]] | None) -> None:
         self._replay = replay
-        self._kept: list[Step] = []
+        self._rest: Iterator[Taken] | None = None
+        self._kept: list[Taken] = []
         self._first = 0
         self._room = 0
         self.points: Array = np.empty((0, 0))
@@ -65,19 +68,21 @@ class Records(Sequence[Step]):
         if not 0 <= number - self._first < len(self._kept):
             if self._replay is None:
                 return Step(self.points[number])
-            self._first = max(0, number - self._room // 2)
-            end = min(self._first + self._room, len(self))
+            room = self._room or _ROOM_FOR_FLOATS
+            if self._rest is None or not 0 <= number - self._first < room:
+                self._first, self._kept = max(0, number - room // 2), []
+                self._rest = islice(self._replay(), self._first, None)
             with np.errstate(all="ignore"):
-                self._kept = list(islice(self._replay(), self._first, end))
-        return _with_arrays(self._kept[number - self._first])
+                self._kept += islice(self._rest, number + 1 - self._first - len(self._kept))
+        return _joined(self._kept[number - self._first])
 
 
-def _with_arrays(step: Step) -> Step:
-    """The step as its readers expect it, if it was taken on pairs for speed."""
-    if not isinstance(step.point, Pair):
+def _joined(step: Taken) -> Step:
+    """The step with arrays in it, if it was taken variable by variable."""
+    if isinstance(step, Step):
         return step
-    parts = {k: np.array([v.x, v.y]) if isinstance(v, Pair) else v for k, v in step.parts.items()}
-    return Step(np.array([step.point.x, step.point.y]), step.value, **parts)
+    parts = {name: np.array([each.parts[name] for each in step]) for name in step[0].parts}
+    return Step(np.array([each.point for each in step]), None, **parts)
 
 
 @dataclass

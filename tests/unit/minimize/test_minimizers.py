@@ -12,6 +12,7 @@ import solverlab as sl
 from solverlab.methods.curvature import updated_inverse
 from solverlab.methods.evolution import three_others
 from solverlab.methods.minimizers import METHODS
+from solverlab.runner import minimum
 
 ROSENBROCK = "(1-x)^2 + 100(y-x^2)^2"
 START = np.array([-1.5, 2.0])
@@ -57,10 +58,18 @@ def test_adaptive_methods_weigh_past_gradients_as_published(method, top, bottom)
 
 
 @pytest.mark.parametrize("name", [name for name in METHODS if METHODS[name].elementwise])
-def test_two_variables_take_exactly_the_steps_that_they_do_among_three(name):
-    given = {"bounds": {"y": (1.9, 3)}, "rate": 0.001, "steps": 50}
-    among = sl.run(name, f"{ROSENBROCK} + z^2", [*START, 0], **given)
-    assert run(name, **given).points.tolist() == among.points[:, :2].tolist()
+@pytest.mark.parametrize("formula", [ROSENBROCK, "y^4 - y", "(x - y z)^2 + sin(w + y)"])
+def test_plain_floats_take_exactly_the_steps_that_arrays_do(name, formula, monkeypatch):
+    given = {"bounds": {"y": (1.9, 3)}, "rate": 1e-4, "steps": 50, "stop": "never"}
+    start = {letter: 2 + k / 7 for k, letter in enumerate("wxyz") if letter in formula}
+    floats = sl.run(name, formula, start, **given)
+    monkeypatch.setattr(minimum, "MOST_LANES", 0)
+    arrays = sl.run(name, formula, start, **given)
+    assert floats.points.tolist() == arrays.points.tolist()
+    assert floats.evaluations.tolist() == arrays.evaluations.tolist()
+    for number in (20, 50, 0):
+        one, other = floats.records[number], arrays.records[number]
+        np.testing.assert_equal([one.point, one.parts], [other.point, other.parts])
 
 
 def test_newton_solves_with_scipys_hessian():

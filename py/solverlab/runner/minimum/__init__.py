@@ -1,6 +1,7 @@
 """Runs a minimization method on an objective, and judges where it ends."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,10 @@ from solverlab.methods.base import Method, Vector
 from solverlab.methods.bounds import Bounds
 from solverlab.methods.minimizers import ONE_VARIABLE_ONLY
 from solverlab.outcomes import Remedy, Verdict
-from solverlab.runner.loop import DEADLINE_SECONDS, LIMITS, run_method
+from solverlab.runner.loop import DEADLINE_SECONDS, LIMITS, follow, run_method
 from solverlab.runner.minimum.causes import Cause, Diagnosis, Examination
 from solverlab.runner.minimum.finding import Finding
-from solverlab.runner.minimum.pairs import in_pairs
+from solverlab.runner.minimum.lanes import MOST_LANES, in_lanes
 from solverlab.runner.minimum.site import Inspection, travel
 from solverlab.runner.objective import FormulaObjective, Objective
 from solverlab.runner.result import Run
@@ -40,10 +41,18 @@ def descend(
     settings = method.read(given or {}, LIMITS)
     bounds = bounds or Bounds.none(len(objective.names))
     problem = problem_for(method, objective, np.array(start, dtype=float, ndmin=1), bounds)
-    if method.elementwise and type(objective) is FormulaObjective and len(objective.names) == 2:
-        problem = in_pairs(problem, objective)
     judge = MinimumJudge(objective, bounds, method, settings)
-    return run_method(method, problem, settings, judge, objective, seconds)
+    is_small = len(objective.names) <= MOST_LANES
+    if not (method.elementwise and type(objective) is FormulaObjective and is_small):
+        return run_method(method, problem, settings, judge, objective, seconds)
+    lanes = partial(in_lanes, method, objective, problem["x"], bounds, settings)
+
+    def run() -> Work[Run]:
+        steps, replay = lanes(with_parts=False), partial(lanes, with_parts=True)
+        trace = yield from follow(steps, judge, objective, settings, replay=replay, seconds=seconds)
+        return Run(trace, judge, method, settings)
+
+    return run()
 
 
 def problem_for(
