@@ -5,6 +5,7 @@ from typing import Any
 
 from solverlab.answers.minimize.arguments import MAXIMIZE, read_limits, read_start
 from solverlab.answers.minimize.callables import on_points
+from solverlab.answers.minimize.posing import read_goal, read_posed
 from solverlab.answers.minimize.terrain import Box
 from solverlab.errors import InputError
 from solverlab.formula import parse_function
@@ -43,7 +44,7 @@ def _is_equation(formula: object, settings: Mapping[str, object]) -> bool:
     if not isinstance(formula, str) or "unknown" in settings:
         return isinstance(formula, str)
     try:
-        return "=" in formula and not parse_function(formula).names
+        return "=" in formula and not parse_function(read_posed(formula)[0]).names
     except InputError:
         return True
 
@@ -76,6 +77,7 @@ def _objective(
             raise InputError('Name the variables in the start, as in start={"x": 1}.')
         value = on_points(formula, names)
         return Objective(names, lambda x: value(x.tolist()), maximize=maximize)
+    formula, maximize = read_goal(formula, maximize=maximize)
     expression = parse_function(formula, declared=[*started, *bounded])
     names = started or list(dict.fromkeys([*expression.arguments, *expression.names]))
     if missing := [name for name in expression.names if name not in names]:

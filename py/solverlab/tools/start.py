@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from itertools import cycle, islice
+from itertools import cycle
 
 from solverlab.errors import InputError
 from solverlab.notation import count, listing, plain, read_number
@@ -17,10 +17,26 @@ Point = tuple[float, ...]
 _USUAL_STARTS = ((-1.5, 2.0), (2.0, 1.5), (0.5, 0.25), (10.0, 5.0), (-10.0, -5.0), (1000.0,))
 
 
-def usual_start(size: int, value: Callable[..., float]) -> Point:
+def usual_start(
+    names: Sequence[str], limits: Sequence[tuple[float, float]], value: Callable[..., float]
+) -> Point:
     """The start that a link without one stands for."""
-    points = [tuple(islice(cycle(pattern), size)) for pattern in _USUAL_STARTS]
+    # Letters other than x mostly stand for lengths, prices and the like, which are positive.
+    patterns = _USUAL_STARTS[not names[0].startswith("x") :]
+    points = [tuple(map(_within, limits, cycle(pattern))) for pattern in patterns]
     return next((point for point in points if math.isfinite(value(*point))), points[0])
+
+
+def _within(limits: tuple[float, float], x: float) -> float:
+    """The number, or a round one well inside the limits: a run has little to show from an end."""
+    low, high = limits
+    if low < x < high:
+        return x
+    if math.isfinite(width := high - low):
+        share = 0.5 + math.atan(x) / 4
+        return round(low + share * width, 1 - math.floor(math.log10(width)))
+    end, inward = (low, 1) if math.isfinite(low) else (high, -1)
+    return end + inward * abs(x) * max(abs(end), 1)
 
 
 def point_text(point: Sequence[float]) -> str:

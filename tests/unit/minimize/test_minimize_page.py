@@ -186,11 +186,72 @@ def test_the_script_gives_the_same_numbers_for_every_method(tmp_path):
 
 
 def test_a_start_that_leads_to_a_pole_is_shown_the_minimum_on_the_other_side():
-    viewer = shown(f="2pi r^2 + 2000/r", rate="1e-5")
+    viewer = shown(f="2pi r^2 + 2000/r", rate="1e-5", start="-1.5")
     assert viewing.words(viewer, "answer").startswith("No global minimum: ")
     assert "There is a local minimum, 553.581, at r = 5.41926." in viewing.words(viewer, "answer")
     viewer.params |= {"start": viewing.buttons(viewer)["Start near it"]["start"]}
     assert "inimum 553.581 at r = 5.41926." in viewing.words(viewer.show(), "answer")
+
+
+@pytest.mark.parametrize(
+    ("formula", "bounds", "headline"),
+    [
+        ("4(1/r^12 - 1/r^6)", "", "Minimum −1 at r = 1.12246."),
+        ("x + 1/x", "x > 0", "Minimum 2 at x = 1."),
+        ("-x - 1/(x + 3)", "x < -3", "Minimum 5 at x = −4."),
+    ],
+)
+def test_with_no_start_a_quantity_is_positive_and_within_its_bounds(formula, bounds, headline):
+    assert viewing.words(shown(f=formula, bounds=bounds), "answer").startswith(headline)
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 1), (2, 5), (1e-9, 3e-9), (-900, -100)])
+def test_the_usual_start_is_on_no_bound(low, high):
+    start = viewing.controls(shown(f="x^2", bounds=f"{low}, {high}"))["start"]["default"]
+    assert low < float(start) < high
+
+
+def test_a_maximum_is_offered_where_there_is_no_minimum():
+    viewer = shown(f="-16t^2 + 64t + 80")
+    viewer.params |= {"goal": viewing.buttons(viewer)["Find the maximum"]["goal"]}
+    assert viewing.words(viewer.show(), "answer").startswith("Maximum 144 at t = 2.")
+    assert not viewing.buttons(shown(f="x^3")).keys() & {"Find the maximum"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "max 4 - (x - 1)^2",
+        "Maximise: f(x) = 4 - (x - 1)^2",
+        "max (3 - x)(x + 1)",
+        "max -x^2 + 2x + 3",
+        "find the maximum of 4 - (x - 1)^2",
+        r"\max_{x} 4 - (x - 1)^2",
+        "4 - (x - 1)^2 → max",
+    ],
+)
+def test_a_formula_may_state_its_goal(text):
+    viewer = shown(f=text, goal="minimum")
+    assert viewing.words(viewer, "answer").startswith("Maximum 4 at x = 1.")
+    assert "goal" not in viewing.controls(viewer)
+    assert sl.minimize(text).value == sl.run("newton", text, {"x": 0}).value == 4
+
+
+def test_max_of_two_things_is_still_a_function():
+    assert sl.minimize("max (x, -2x) + 1").value == 1
+
+
+@pytest.mark.parametrize(
+    "tail", [" subject to x + y = 1", ", x > 1", " s.t. y ≥ 0", " for 0 < x < 1", " on [0, 2]"]
+)
+def test_a_constraint_in_the_formula_is_named_as_one(tail):
+    with pytest.raises(sl.InputError, match="is a constraint") as refusal:
+        sl.minimize(f"min x^2 + y^2{tail}")
+    assert refusal.value.mend.text == "min x^2 + y^2"
+
+
+def test_an_isolated_point_of_the_domain_is_not_offered_as_a_lower_minimum():
+    assert "lower" not in viewing.words(shown(f="x^x"), "answer")
 
 
 def test_the_runs_are_drawn_before_a_long_valley_has_been_followed():

@@ -10,6 +10,7 @@ from solverlab.answers.minimize.arguments import MAXIMIZE, read_limits, read_sta
 from solverlab.answers.minimize.callables import CallableTerrain
 from solverlab.answers.minimize.formulas import FormulaTerrain
 from solverlab.answers.minimize.local import minimum_from
+from solverlab.answers.minimize.posing import read_goal
 from solverlab.answers.minimize.proof import prove_minimum
 from solverlab.answers.minimize.result import Minimum
 from solverlab.answers.minimize.search import search
@@ -56,7 +57,8 @@ def minimize(
         box = Box(names, limits)
         terrain = CallableTerrain(function, names, box, maximize)
     else:
-        formula = parse_function(_text(function), declared=given)
+        text, maximize = read_goal(_text(function), maximize=maximize)
+        formula = parse_function(text, declared=given)
         tree, names = formula.tree, _variables(formula.names, given)
         box = Box(names, limits)
         terrain = FormulaTerrain(tree, names, maximize)

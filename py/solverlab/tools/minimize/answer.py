@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solverlab.answers.minimize.local import local_minimum
-from solverlab.answers.minimize.result import Minimum
+from solverlab.answers.minimize.result import Kind, Minimum
 from solverlab.notation import plain, point, short
 from solverlab.outcomes import Outcome
 from solverlab.runner.result import Run
@@ -20,14 +20,15 @@ _SAMPLES = 3000
 
 
 class Answer(NamedTuple):
-    """The headline's result, and a better one that was seen elsewhere."""
+    """The headline's result, and what else was seen."""
 
     found: Minimum
     better: Minimum | None = None
+    opposite: Minimum | None = None  # A maximum where there is no minimum, or the reverse.
 
     @property
     def minima(self) -> list[Minimum]:
-        """Those of the two that are minima, the better first."""
+        """The result and the better one, if they are minima, the better first."""
         both = (self.better, self.found)
         return [each for each in both if each and each.outcome is Outcome.CONVERGED]
 
@@ -36,12 +37,15 @@ def from_start(problem: Problem, start: Point) -> Work[Answer]:
     """The minimum downhill from the start, with a quick look around for a better one."""
     found = yield from polish(problem, start)
     if found.outcome is Outcome.DIVERGED:
-        return Answer(found, (yield from _across_zero(problem, start)))
+        if across := (yield from _across_zero(problem, start)):
+            return Answer(found, across)
+        opposite = yield from polish(problem._replace(maximize=not problem.maximize), start)
+        return Answer(found, opposite=opposite if opposite.kind is Kind.MINIMUM else None)
     low, high = problem.bounds().region(np.array(start))
     # Multiples of irrational numbers spread evenly, in any number of variables.
     strides = np.sqrt(np.arange(len(start)) * 4 + 2) % 1
     with np.errstate(all="ignore"):
-        samples = low + (high - low) * (np.outer(np.arange(_SAMPLES), strides) % 1)
+        samples = low + (high - low) * (np.outer(np.arange(1, _SAMPLES), strides) % 1)
         costs = problem.objective().costs(samples)
     if not costs.min() < np.fmin(problem.sign * found.value, np.inf):
         return Answer(found)
@@ -108,6 +112,8 @@ def tell_answer(
     notes: list[Span] = [note] if note else []
     if rival or answer.better:
         notes += _elsewhere(problem, rival, found)
+    elif answer.opposite and "goal" in page.link.parts:
+        notes += _instead(answer.opposite)
     elif not (notes or problem.closed) and found.outcome is Outcome.CONVERGED:
         notes = [f"This is the local {problem.goal} for this start. Add bounds for the global one."]
     if notes:
@@ -145,6 +151,12 @@ def _rounded(
     blur = abs(problem.objective().f(here + hair) - problem.sign * one.value)
     at = {name: x if abs(x) > hair else 0.0 for name, x in one.at.items()}
     return 0.0 if abs(one.value) < blur < abs(other.value - one.value) / 1e6 else one.value, at
+
+
+def _instead(opposite: Minimum) -> list[Span]:
+    """The choice of goal is folded away, and may be all that the reader has missed."""
+    goal = "maximum" if opposite.maximum else "minimum"
+    return [f" It has a {goal}.", button(f"Find the {goal}", {"goal": goal, "view": None})]
 
 
 def _elsewhere(problem: Problem, rival: Minimum | Run | None, found: Minimum) -> list[Span]:

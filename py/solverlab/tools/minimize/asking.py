@@ -1,8 +1,12 @@
 """The controls of Minimize, and the scene that they set."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from solverlab.answers.minimize.posing import read_posed
+from solverlab.errors import InputError
 from solverlab.formula import Expression, scalar_function
 from solverlab.methods.minimizers import METHODS, ONE_VARIABLE_ONLY
 from solverlab.notation import plain
@@ -11,7 +15,7 @@ from solverlab.tools.minimize.problem import Problem, read_function, read_limits
 from solverlab.tools.minimize.scene import Plane, Scene
 from solverlab.tools.page import Page
 from solverlab.tools.race import Race
-from solverlab.tools.region import Region
+from solverlab.tools.region import Region, blame
 from solverlab.tools.start import Point, ask_start, point_text, usual_start
 
 if TYPE_CHECKING:
@@ -45,22 +49,33 @@ class Setup(NamedTuple):
 def ask(page: Page) -> Setup:
     """Show every control for a formula, and read it."""
     memory = page.memory
-    function = page.formula(
-        FUNCTION, lambda text: memory.recall(read_function, text), resets=["view", "rates"]
-    )
+    text, maximize = page.formula(FUNCTION, read_posed, resets=["view", "rates"])
+    function = blame(FUNCTION.key, partial(memory.recall, read_function), text)
     names = function.names
     page.preview(FUNCTION, memory.recall(typeset, function), function.notes)
     plot = _ask_plot(page, names)
     if plot == "rates":
         _move_rate(page)
-    usual = usual_start(len(names), scalar_function(function.tree, names))
-    return ask_setup(page, function, plot, usual, _arena)
+    limits = read_limits("", names)
+    with suppress(InputError):  # It is reported once its control is shown.
+        limits = read_limits(page.link.read(BOUNDS), names)
+    usual = usual_start(names, limits, scalar_function(function.tree, names))
+    return ask_setup(page, function, plot, usual, _arena, maximize=maximize)
 
 
 def ask_setup(
-    page: Page, function: Expression, plot: str, usual: Point, arena: "Callable[[], Arena]"
+    page: Page,
+    function: Expression,
+    plot: str,
+    usual: Point,
+    arena: "Callable[[], Arena]",
+    *,
+    maximize: bool | None = None,
 ) -> Setup:
-    """The controls that any function has. `usual` is the start if the link gives none."""
+    """The controls that any function has.
+
+    `usual` is the start if the link gives none. `maximize` is the goal, if the formula states it.
+    """
     side, names = page.side, function.names
     axes, through = _ask_slice(page, names)
     listed = page.link.params.get("method", "")
@@ -80,7 +95,9 @@ def ask_setup(
     start = tuple(min(max(x, low), high) for x, (low, high) in zip(start, limits, strict=True))
     against = side.ask(AGAINST) if len(race.entrants) > 1 else None
     fold = race.ask_limits(side)
-    problem = Problem(function, limits, fold.ask(GOAL, resets=["view"]) == "maximum")
+    if maximize is None:
+        maximize = fold.ask(GOAL, resets=["view"]) == "maximum"
+    problem = Problem(function, limits, maximize)
     against = against or fold.ask(AGAINST)
     return Setup(problem, start, race, plot, axes, through, against)
 
