@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from solverlab.answers.minimize.posing import read_posed
@@ -50,7 +49,7 @@ def ask(page: Page) -> Setup:
     """Show every control for a formula, and read it."""
     memory = page.memory
     text, maximize = page.formula(FUNCTION, read_posed, resets=["view", "rates"])
-    function = blame(FUNCTION.key, partial(memory.recall, read_function), text)
+    function = blame(FUNCTION.key, lambda typed: memory.recall(read_function, typed), text)
     names = function.names
     page.preview(FUNCTION, memory.recall(typeset, function), function.notes)
     plot = _ask_plot(page, names)
