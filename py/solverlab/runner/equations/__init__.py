@@ -18,7 +18,7 @@ from solverlab.outcomes import Outcome, Remedy, Verdict
 from solverlab.runner.equations.case import Case
 from solverlab.runner.equations.causes import explain_failure
 from solverlab.runner.equations.patterns import Order, cycle, measure_order
-from solverlab.runner.equations.problem import EquationProblem
+from solverlab.runner.equations.problem import ROOTS_TO_JUDGE_BY, EquationProblem
 from solverlab.runner.equations.remedies import suggestions
 from solverlab.runner.loop import LIMITS, run_method
 from solverlab.runner.result import Run
@@ -37,7 +37,6 @@ _ROUGHLY = 0.05  # The same for split search, whose promise is a distance and no
 _LAST_PLACES = 2  # As many floats from the root count as on it, whatever the scale.
 _REPEATS = 1e-8  # A cycle this exact will not turn out to be a slow approach.
 _SHORT_RUN = 20  # A run this short is a table that someone asked for, so it is never cut.
-_ROOTS_TO_JUDGE_BY = 200
 _HOPPERS = {"brute-force", "jump-back", "split-search"}  # They may land on a root and go on.
 
 
@@ -161,8 +160,7 @@ class EquationJudge:
             return None
         case, problem = self.case(trace), self.problem
         if case.root is None and problem.between is not None:  # A root may lie outside it.
-            error, unknown = problem.posed.fixed_error(), problem.posed.unknown
-            wider = yield from find_roots(error, unknown, None, _ROOTS_TO_JUDGE_BY)
+            wider = yield from problem.solution_beyond()
             problem = EquationProblem(problem.posed, wider, problem.between, problem.swap)
         for remedy in suggestions(case._replace(problem=problem), verdict.outcome):
             yield None
@@ -215,6 +213,6 @@ def run_equation(
     if isinstance(between, str):
         between = between.split(",")
     interval = None if between is None else read_interval(between)
-    roots = finish(find_roots(posed.fixed_error(), posed.unknown, interval, _ROOTS_TO_JUDGE_BY))
+    roots = finish(find_roots(posed.fixed_error(), posed.unknown, interval, ROOTS_TO_JUDGE_BY))
     problem = EquationProblem(posed, roots, interval, SWAP.read(swap))
     return finish(attempt(method, problem, {"start": 0 if start is None else start, **settings}))

@@ -17,8 +17,9 @@ from solverlab.formula.tree import neg
 from solverlab.formula.unknown import Posed
 from solverlab.methods.equations.brackets import straddle
 from solverlab.notation import plain
-from solverlab.work import finish
+from solverlab.work import Work, finish
 
+ROOTS_TO_JUDGE_BY = 200
 _NEIGHBORHOOD = 0.02
 
 
@@ -48,7 +49,7 @@ class EquationProblem:
         self.evaluations = 0
         self._roots = list(solution.roots)
         self._searched: list[tuple[float, float]] = [] if solution.exhausted else [solution.between]
-        self._looked_beyond = False
+        self._beyond: Solution | None = solution if between is None else None
         self._names = (*posed.parameters, posed.unknown)
         self._fixed = tuple(posed.parameters.values())
         self.error_at = partial(scalar_function(self.tree, self._names), *self._fixed)
@@ -119,12 +120,16 @@ class EquationProblem:
         ahead = [root for root in self._roots if (root - m) * direction > 0]
         return min(ahead, key=lambda root: abs(root - m), default=None)
 
+    def solution_beyond(self) -> Work[Solution]:
+        """The roots when the reader's interval is set aside."""
+        if self._beyond is None:
+            tree, unknown = self.posed.fixed_error(), self.posed.unknown
+            self._beyond = yield from find_roots(tree, unknown, None, ROOTS_TO_JUDGE_BY)
+        return self._beyond
+
     def search_beyond(self) -> None:
         """Add the roots outside the reader's interval, which a run may be on its way to."""
-        if self.between is not None and not self._looked_beyond:
-            self._looked_beyond = True
-            found = finish(find_roots(self.posed.fixed_error(), self.posed.unknown, None, 10))
-            self._roots = sorted({*self._roots, *found.roots})
+        self._roots = sorted({*self._roots, *finish(self.solution_beyond()).roots})
 
     def nearest_root(self, m: float) -> float | None:
         """The nearest root, having first looked around m if the solution does not cover it."""
