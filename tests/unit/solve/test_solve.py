@@ -52,7 +52,12 @@ PROVEN = {
     "x = 10cos(90°)": [0],
     "cos(x + pi/2) = x": [0],
     "x = sin(pi) + e^-200": [float(mp.exp(-200))],
+    "e^x = 1 + e^-200": [float(mp.exp(-200))],
+    "ln(x + 2) = ln 2 + e^-120": [float(2 * mp.exp(-120))],
+    "x = sqrt(4 + e^-600) - 2": [float(mp.exp(-600) / 4)],
     # Multiple and clustered.
+    "x^2 - 2pi x + pi^2 = 0": turns(1),
+    "x^2 - 2√2 x + 2 = 0": [math.sqrt(2)],
     "x^3 - x^2 = 0": [0, 1],
     "x^2 - 0.2x + 0.01 = 0": [0.1],
     "x^5 - 5x^4 + 10x^3 - 10x^2 + 5x = 1": [1],
@@ -66,6 +71,9 @@ PROVEN = {
     "(x^2 - 1)/(x - 1) = 2": [],
     "sin(x)/x = 1": [],
     "1/x = 0": [],
+    "tan x = sec x": [],
+    "(x^2 - 2)/(x^4 - 4) = 0": [],
+    "(x - 1)/sin(pi x) = 0": [],
     "1/(x - 1) + 1/(x - 2) = 0": [1.5],
     "e^(1/x) = 2": [float(1 / mp.log(2))],
     "floor(x) = 0.5": [],
@@ -83,6 +91,7 @@ PROVEN = {
     "x exp(-1/x^2) = 0": [],
     # The edge of the domain, and kinks.
     "sqrt(x) = 0": [0],
+    "sqrt(3x - 1) = 1 - 3x": [1 / 3],
     "sqrt(x) = x": [0, 1],
     "cbrt(x) = x": [-1, 0, 1],
     "sqrt(x^2 - 2) = 0": [-math.sqrt(2), math.sqrt(2)],
@@ -119,6 +128,10 @@ def test_roots_are_the_nearest_floats_and_proven(equation):
         ("sin(x)/x = 0", (-4, 4), turns(-1, 1)),
         ("tan x = 0", (-4, 4), turns(-1, 0, 1)),
         ("cot x = 0", (0, 4), turns(0.5)),
+        ("2 + sin x + sin^3 x = 0", (0, 12), turns(1.5, 3.5)),
+        ("sin x + cos x = √2", (0, 7), turns(0.25)),
+        ("tan 3x = tan x", (0, 4), turns(0, 1)),
+        ("sqrt(sin x) e^x = 0", (1, 7), turns(1, 2)),
         ("sin(50x) = 0", (0, 10), turns(*(mp.mpf(k) / 50 for k in range(160)))),
         ("sin(1e9 x) = 0", (1e-9, 1e-8), turns(*(mp.mpf(k) / 10**9 for k in (1, 2, 3)))),
         ("x - floor(x) = 0.5", (0, 3), [0.5, 1.5, 2.5]),
@@ -134,12 +147,11 @@ def test_all_the_roots_in_an_interval(equation, between, roots):
 @pytest.mark.parametrize(
     ("equation", "between", "roots"),
     [
-        ("2 + sin x + sin^3 x = 0", (0, 12), turns(1.5, 3.5)),
-        ("x^2 - 2pi x + pi^2 = 0", (0, 5), turns(1)),
+        ("ln x = x/e", (0, 5), [math.e]),
+        ("sin x + cos x = sqrt(2) + e^-200", (0, 1), turns(0.25)),
         ("cos x = 1 - 1e-20", (0, 1), [float(mp.acos(1 - mp.mpf("1e-20")))]),
-        ("sqrt(3x - 1) = 1 - 3x", (0, 1), [1 / 3]),
         ("1 + sin x + e^(-x^2) = 0", (28, 31), []),
-        ("tan x = 1/cos x", (0, 3), []),
+        ("sin(x - e)/tan(x - e) = 1", (0, 3), []),
         ("tanh x = 1", (0, 1e4), []),
     ],
 )
@@ -163,6 +175,11 @@ def test_an_identity_is_a_stretch_and_not_a_list(equation, stretch):
     solution = sl.solve(equation)
     assert (solution.roots, solution.proven) == ([], False)
     assert solution.equal == [pytest.approx(stretch)]
+
+
+@pytest.mark.parametrize("equation", ["x = e^-800", "x^2 = sqrt(2 + e^-600) - sqrt(2)"])
+def test_a_root_that_may_not_be_0_is_not_said_to_be(equation):
+    assert sl.solve(equation).headline == "x ≈ 0"
 
 
 def test_the_headline_gives_a_stretch_beside_a_root():

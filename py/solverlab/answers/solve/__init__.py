@@ -1,8 +1,10 @@
 """All the roots of an equation in one unknown, with a proof wherever one can be had."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 from solverlab.answers.solve.findings import Stretch
+from solverlab.answers.solve.precise import precise
 from solverlab.answers.solve.roots import roots_between
 from solverlab.answers.solve.search import Budget
 from solverlab.answers.solve.solution import Solution
@@ -48,4 +50,14 @@ def find_roots(
         searched = Stretch(*between)
         found = yield from roots_between(error, unknown, searched, budget)
     roots = [root.value + 0.0 for root in found.roots]
-    return Solution(unknown, roots, searched, found.undecided, found.flat, found.exhausted)
+    tiny = 0 in roots and _just_misses_zero(error)
+    return Solution(unknown, roots, searched, found.undecided, found.flat, found.exhausted, tiny)
+
+
+def _just_misses_zero(error: Node) -> bool:
+    """Whether there is a root that is not 0 but is too small for a float, as in x = e^-800."""
+    f = precise(error)
+    height = f.at(Decimal(0))
+    if not height.sign or not (slope := f.slope.at(Decimal(0))).sign:
+        return False
+    return height.number.adjusted() - slope.number.adjusted() < -320

@@ -11,6 +11,7 @@ from itertools import compress, pairwise, product
 
 import numpy as np
 
+from solverlab.answers.solve.exact import is_zero, recognize
 from solverlab.answers.solve.findings import Findings, Root, Stretch, merged, neighbors
 from solverlab.answers.solve.precise import Precise, precise, simplest
 from solverlab.answers.solve.search import TINY, Budget, Curve, has_slope
@@ -69,6 +70,12 @@ def multiple_root_at_zero(curve: Curve) -> Work[Root | None]:
 
 def _vanish(chain: list[Precise], x: Decimal) -> bool:
     return all(value.exact and value.sign == 0 for value in (link.at(x) for link in chain))
+
+
+def _vanish_near(chain: list[Precise], x: Decimal, stretch: Stretch) -> bool:
+    """Whether all are zero at the simple number, such as π/2, that x is a rounding of."""
+    point = recognize(x, stretch)
+    return point is not None and all(is_zero(link.tree, point, stretch) for link in chain)
 
 
 def gathered(stretches: list[Stretch]) -> list[Stretch]:
@@ -152,7 +159,8 @@ def _by_rolle(chain: list[Precise], stretch: Stretch) -> tuple[list[Root], bool]
         for a, b in pairwise(signs):
             if {signs[a], signs[b]} == {-1, 1} and (zero := link.crossing((a, b))) is not None:
                 zeros[zero] = link.tree
-    return [_root(x, tree) for x, tree in zeros.items()], False
+    proven = len(zeros) == 1 and _vanish_near(chain, min(zeros), stretch)
+    return [_root(x, tree) for x, tree in zeros.items()], proven
 
 
 def _root(x: Decimal, crossing: Node) -> Root:
@@ -177,7 +185,7 @@ def _at_break(curve: Curve, f: Precise, stretch: Stretch) -> tuple[list[Root], b
     if speck:
         for zero in _break_points(f, stretch):
             if f.at(zero).sign == 0:
-                return [_root(zero, f.tree)], False
+                return [_root(zero, f.tree)], _vanish_near([f], zero, stretch)
     return [], False
 
 

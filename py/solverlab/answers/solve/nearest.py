@@ -12,7 +12,7 @@ from solverlab.answers.solve.search import Bracket, Curve
 from solverlab.formula.numeric import scalar_function
 
 _FEW, _BATCH = 4, 200
-_LEAST_LEFT = 1e-20  # A step that leaves less of its start than this leaves mostly rounding noise.
+_FLOAT_DIGITS, _SPARE_DIGITS = 16, 10
 
 
 def nearest_floats(curve: Curve, brackets: list[Bracket]) -> Iterator[float]:
@@ -23,13 +23,30 @@ def nearest_floats(curve: Curve, brackets: list[Bracket]) -> Iterator[float]:
         estimates = [_estimate(rough, bracket.around) for bracket in batch]
         narrow = _narrowed(curve, batch, estimates) if len(batch) > _FEW else batch
         for x, tight, wide in zip(estimates, narrow, batch, strict=True):
-            # A root at 0 has no last digit: rounding noise would pass for it, as in x = sin(pi).
-            at_zero = wide.around.low <= 0 <= wide.around.high and f.at(Decimal(0)).sign == 0
-            root = 0.0 if at_zero else _settle(f, x, *tight)
-            if root is None:
-                crossing = f.crossing(wide.around)
-                root = x if crossing is None else float(crossing)
-            yield root
+            yield _nearest(f, x, tight, wide.around)
+
+
+def _nearest(f: Precise, root: float, tight: Bracket, around: Stretch) -> float:
+    """The root, with more and more digits until rounding cannot reach its last place.
+
+    The last place of 0 is 5e-324, so it takes some 350 digits to tell x = sin(pi) from a near miss.
+    """
+    while True:
+        at_zero = f.at(Decimal(0)) if around.low <= 0 <= around.high else None
+        if at_zero and at_zero.sign == 0:
+            if at_zero.exact:
+                return 0.0
+            root = 0.0
+        elif (settled := _settle(f, root, tight.around, tight.slope)) is not None:
+            root = settled
+        elif (crossing := f.crossing(around)) is not None:
+            root = float(crossing)
+        blur = math.log10(min(max(tight.blur, math.ulp(0)), 1e308))
+        last_place = math.log10(min(map(abs, tight.slope))) + math.log10(math.ulp(root))
+        needed = math.ceil(blur - last_place) + _FLOAT_DIGITS + _SPARE_DIGITS
+        if needed <= f.digits:
+            return root
+        f = Precise(f.tree, max(needed, 2 * f.digits))
 
 
 def _narrowed(curve: Curve, brackets: list[Bracket], estimates: list[float]) -> list[Bracket]:
@@ -40,8 +57,8 @@ def _narrowed(curve: Curve, brackets: list[Bracket], estimates: list[float]) -> 
     _, slope = curve.enclose(boxes)
     slopes = np.array([slope.low, slope.high]).clip(*np.array([b.slope for b in brackets]).T)
     return [
-        Bracket(Stretch(*box), Stretch(*bounds))
-        for box, bounds in zip(boxes.T.tolist(), slopes.T.tolist(), strict=True)
+        Bracket(Stretch(*box), Stretch(*bounds), wide.blur)
+        for box, bounds, wide in zip(boxes.T.tolist(), slopes.T.tolist(), brackets, strict=True)
     ]
 
 
@@ -55,10 +72,9 @@ def _settle(f: Precise, estimate: float, bracket: Stretch, slope: Stretch) -> fl
         low, high = map(Decimal, slope)
         x, tilt = Decimal(estimate), (low + high) / 2
         height = f.at(x, snap=False).number
-        for _ in range(8):
+        for _ in range(14):
             root = float(x - height / low)
-            agreed = root == float(x - height / high) and bracket.low <= root <= bracket.high
-            if agreed and abs(root) >= _LEAST_LEFT * abs(float(x)):
+            if root == float(x - height / high) and bracket.low <= root <= bracket.high:
                 return root
             step = height / tilt
             if not (step and bracket.low < float(x - step) < bracket.high):

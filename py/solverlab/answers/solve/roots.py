@@ -5,6 +5,7 @@ from decimal import Decimal
 import numpy as np
 
 from solverlab.answers.solve.doubts import FEW, gathered, multiple_root_at_zero, resolve
+from solverlab.answers.solve.exact import is_zero, recognize
 from solverlab.answers.solve.factors import factors
 from solverlab.answers.solve.findings import Findings, Root, Stretch, merged, neighbors
 from solverlab.answers.solve.nearest import nearest_floats
@@ -120,4 +121,10 @@ def _examine(tree: Node, root: Root) -> tuple[bool, bool]:
     if x is None:
         x = Decimal(repr(root.value))
     value, height = whole.at(x), crossing.at(x)
-    return value.sign == 0, value.exact and height.exact and height.sign == 0
+    if value.exact and height.exact and height.sign == 0:
+        return value.sign == 0, True
+    point = recognize(x, root.within)
+    if point is not None and is_zero(root.crossing, point, root.within):
+        if (verdict := is_zero(tree, point, root.within)) is not None:
+            return verdict, True
+    return value.sign == 0, False

@@ -49,10 +49,14 @@ class Budget:
 
 
 class Bracket(NamedTuple):
-    """A stretch with just one root, and bounds on the slope there, which do not include zero."""
+    """A stretch with just one root, and bounds on the slope there, which do not include zero.
+
+    `blur` is how far rounding to floats may put the formula's value out.
+    """
 
     around: Stretch
     slope: Stretch
+    blur: float
 
 
 class Isolation(NamedTuple):
@@ -102,13 +106,14 @@ class Curve:
         clear = (ends > 0) & (monotonic | (tame & (room > width * (1 + 1e-9) + TINY)))
 
         spread = high - low
-        noisy = smooth[1:].all(axis=0) & (spread[0] <= 4 * spread[1:].max(axis=0))
+        blur = spread[1:].max(axis=0)
+        noisy = smooth[1:].all(axis=0) & (spread[0] <= 4 * blur)
         lost = ((low[1:] <= 0.0) & (high[1:] >= 0.0) & ~empty[1:]).all(axis=0)
         thin = width <= np.maximum(2.0**-50 * np.abs(boxes[0]), 4 * TINY)
         none = clear | empty[0] | (low[0] > 0.0) | (high[0] < 0.0)
         one = monotonic & (ends < 0)
-        pairs = zip(boxes.T[one].tolist(), slopes.T[one].tolist(), strict=True)
-        brackets = [Bracket(Stretch(*box), Stretch(*bounds)) for box, bounds in pairs]
+        rows = np.vstack([boxes, slopes, blur]).T[one].tolist()
+        brackets = [Bracket(Stretch(*row[:2]), Stretch(*row[2:4]), row[4]) for row in rows]
         return Sorting(~(none | one), (noisy & (ends == 0)) | lost | thin, brackets)
 
 

@@ -15,7 +15,8 @@ class Solution:
     """The roots found `between` two numbers, in ascending order.
 
     Any other root there lies in a stretch that is `undecided`, or in one where the sides seem
-    `equal` throughout. `exhausted` says that the search stopped at its budget.
+    `equal` throughout. `exhausted` says that the search stopped at its budget, and `underflow`
+    that the root listed as 0 is not 0, but too small for any other float.
     """
 
     unknown: str
@@ -24,6 +25,7 @@ class Solution:
     undecided: list[Stretch]
     equal: list[Stretch]
     exhausted: bool
+    underflow: bool = False
 
     @property
     def proven(self) -> bool:
@@ -55,16 +57,21 @@ class Solution:
         if not self.lists_every_root:
             first, last = told_apart(self.roots[0], self.roots[-1])
             return f"{count(len(self.roots), 'root')}, from {x} = {first} to {x} = {last}."
-        return listing([f"{x} = {short(root, None)}" for root in self.roots], "or")
+        return listing([f"{x} {self._sign(root)} {short(root, None)}" for root in self.roots], "or")
+
+    def _sign(self, root: float) -> str:
+        in_doubt = any(low <= root <= high for low, high in self.undecided)
+        return "≈" if in_doubt or (self.underflow and not root) else "="
 
     @property
     def sentence(self) -> str:
         """What was searched, and what is proven or left open."""
         where = f"between {listing(told_apart(*self.between))}"
+        tiny = " The root near 0 is not 0, but is too small for floating point." * self.underflow
         if self.proven:
             claims = ("There is no root", "This is the only root", "These are all the roots")
-            return f"{claims[min(len(self.roots), 2)]} {where}."
-        return " ".join([f"Searched {where}.", *self._doubts()])
+            return f"{claims[min(len(self.roots), 2)]} {where}.{tiny}"
+        return " ".join([f"Searched {where}.", *self._doubts()]) + tiny
 
     def _doubts(self) -> list[str]:
         doubts = []

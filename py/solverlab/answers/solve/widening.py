@@ -8,7 +8,7 @@ from solverlab.work import Work
 
 _REACHES = (1e1, 1e2, 1e3, 1e4, 1e6, 1e9, 1e15, 1e30, 1e100, 1e300)
 _WIDENING_WORK = 500_000
-_MOST_DOUBTS = 200  # A periodic doubt, as in tan x = sec x, only recurs farther out.
+_MOST_MISSES = 30  # Periodic holes or doubts, as in tan x = sec x, only recur farther out.
 _GLANCE = 1e15
 
 
@@ -32,6 +32,7 @@ def roots_anywhere(tree: Node, unknown: str, budget: Budget) -> Work[tuple[Findi
             reaches = (reach,)
         elif not found.undecided:
             best, reaches = (found, far), tuple(reach for reach in reaches if reach > _GLANCE)
+    allowed = budget.roots
     for reach in reaches:
         between = Stretch(-reach, reach)
         found = yield from roots_between(tree, unknown, between, budget)
@@ -40,7 +41,7 @@ def roots_anywhere(tree: Node, unknown: str, budget: Budget) -> Work[tuple[Findi
         if best is None or _doubt(found) <= 2 * _doubt(best[0]):
             best = found, between
         budget.work = min(budget.work, _WIDENING_WORK)
-        if budget.spent or len(found.undecided) > _MOST_DOUBTS:
+        if budget.spent or max(len(found.undecided), allowed - budget.roots) > _MOST_MISSES:
             break
     return best or (found, far)
 

@@ -1,5 +1,7 @@
 """The words and tables of Solve: the answer, the race compared, and each run's steps."""
 
+import re
+
 from solverlab.answers.solve import Solution
 from solverlab.formula.typeset import name_latex
 from solverlab.notation import count, plain, short, tex
@@ -18,7 +20,7 @@ def show_answer(region: Region, solution: Solution) -> None:
     """The roots, and what is proven of them."""
     headline = solution.headline
     if len(solution.roots) > 1:  # A line may break between roots, but not inside one.
-        headline = headline.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+        headline = re.sub(" ([=≈]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", headline)
     region.say(headline, tone="headline")
     proof = badge("Proven", "good") if solution.proven else badge("Not proven", "warning")
     region.say(proof, f" {solution.sentence}", tone="note")
