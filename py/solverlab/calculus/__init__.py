@@ -1,12 +1,12 @@
 """Derivatives to read: simplified as a textbook would, and worked step by step."""
 
-import re
 from collections.abc import Sequence
 from typing import cast
 
 from solverlab.calculus.result import Derivative, differentiate_tree
 from solverlab.errors import InputError
 from solverlab.formula import Expression, parse_function
+from solverlab.formula.words import Purpose
 from solverlab.work import finish
 
 __all__ = ["MOST_ORDER", "Derivative", "differentiate", "main_variable"]
@@ -26,21 +26,11 @@ def differentiate(
     variables = list(listed) if isinstance(listed, list | tuple) else [cast(str, listed)]
     if not all(isinstance(word, str) and word.strip() for word in variables):
         raise InputError('Name the variable, as in differentiate("x^2", "x").')
-    function = parse_function(formula, declared=variables)
-    if factors := _factors_beside(variables, function.names, formula):
-        function = parse_function(formula, declared=[*variables, *factors])
+    function = parse_function(formula, declared=variables, purpose=Purpose(by=tuple(variables)))
     variables = variables or [main_variable(function)]
     if not isinstance(order, int) or not 1 <= order * len(variables) <= MOST_ORDER:
         raise InputError(f"The order must be a whole number from 1 to {MOST_ORDER}.", key="order")
     return finish(differentiate_tree(function.tree, variables * order))
-
-
-def _factors_beside(variables: Sequence[str], names: Sequence[str], formula: str) -> list[str]:
-    """The v of "uv", when differentiating by u. As one name, it would be taken for a constant."""
-    pairs = (word for word in names if re.fullmatch("[a-w][^cfio_0-9A-Z]", word))
-    return [
-        w[1] for w in pairs if w[0] in variables and w not in variables and f"`{w}`" not in formula
-    ]
 
 
 def main_variable(function: Expression) -> str:

@@ -20,7 +20,7 @@ from solverlab.formula.slips import (
 from solverlab.formula.source import Note, Source, Token
 from solverlab.formula.spelling import SPELLINGS, plain_signs
 from solverlab.formula.tree import ZERO, Node, name, names
-from solverlab.formula.words import Vocabulary
+from solverlab.formula.words import Purpose, Vocabulary
 
 MOST_CHARACTERS = 10_000
 MOST_VARIABLES = 50
@@ -71,10 +71,12 @@ def parse_expression(text: str, *, declared: Iterable[str] = ()) -> Expression:
     return Expression(tree, names(tree), notes)
 
 
-def parse_function(text: str, *, declared: Iterable[str] = ()) -> Expression:
+def parse_function(
+    text: str, *, declared: Iterable[str] = (), purpose: Purpose | None = None
+) -> Expression:
     """An expression, or the right-hand side of "f(x, y) = …" or "y = …"."""
     head = _head(_checked(text))
-    (tree,), notes = _read(text, (*declared, *head.arguments), head.end, most_sides=1)
+    (tree,), notes = _read(text, (*declared, *head.arguments), head.end, 1, purpose)
     free = names(tree)
     if head.end and not head.arguments and head.name in free:
         mend = Mend("Use the right-hand side", text[head.end :].strip())
@@ -86,14 +88,16 @@ def parse_function(text: str, *, declared: Iterable[str] = ()) -> Expression:
     return Expression(tree, free, notes, head.name, head.arguments)
 
 
-def parse_equation(text: str, *, declared: Iterable[str] = ()) -> Equation:
+def parse_equation(
+    text: str, *, declared: Iterable[str] = (), purpose: Purpose | None = None
+) -> Equation:
     """One side or two. A leading "f(x) =" is dropped, and "y(t) =" is y if y is declared."""
     head, known = _head(_checked(text)), tuple(declared)
     is_column = head.name in known and all(argument in known for argument in head.arguments)
     is_phrase = text[: head.end].rstrip(":= ").strip() in known
     if not head.arguments or is_phrase or not (is_column or _defines(head, text, known)):
         head, is_column = _Head(), False
-    sides, notes = _read(text, (*known, *head.arguments), head.end, most_sides=2 - is_column)
+    sides, notes = _read(text, (*known, *head.arguments), head.end, 2 - is_column, purpose)
     sides = (name(head.name), *sides) if is_column else sides
     return Equation(sides[0], (*sides, ZERO)[1], names(*sides), notes, len(sides))
 
@@ -132,7 +136,7 @@ def _head(text: str) -> _Head:
 
 @lru_cache(maxsize=64)
 def _read(
-    text: str, known: tuple[str, ...], start: int, most_sides: int
+    text: str, known: tuple[str, ...], start: int, most_sides: int, purpose: Purpose | None = None
 ) -> tuple[tuple[Node, ...], tuple[Note, ...]]:
     source, vocabulary = Source(text), Vocabulary(known)
     check_instruction(source, vocabulary)
@@ -143,6 +147,10 @@ def _read(
         message = "Type a formula after the equals sign." if start else "Type a formula."
         raise InputError(message, span=(start, len(text)))
     tokens = _mark_degrees(match_case(tokens, known))
+    if purpose is not None:
+        found = [token.tree.name for token in tokens if token.kind == "NAME"]
+        if implied := purpose.implied(text[start:], found, known):
+            return _read(text, (*known, *implied), start, most_sides)
     note_names(tokens, known, source)
     check_neighbors(tokens, source, vocabulary)
     builder = Builder(source)

@@ -1,12 +1,14 @@
 """Whether a run of letters is one name, like "rate", or a product, like "mx" and "xsinx"."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from solverlab.formula.spelling import ALSO_WORDS, GREEK, GREEK_NAMES, SPELLINGS, name_key
 
 _VARIABLES = "xyztXYZ"
+_SUBSCRIPTS = "cfio"
 _LONGEST_SPLIT = 40
 _INDEX = re.compile(r"_?\d+")
 _NUMBER = re.compile(r"\d+")
@@ -22,6 +24,40 @@ class Part(NamedTuple):
 
     kind: Kind
     text: str
+
+
+class Purpose(NamedTuple):
+    """What a formula is read for, where that decides how a word splits.
+
+    It is to be differentiated `by` some variables, or is a model for `fitting` with some
+    parameters `mentioned` elsewhere.
+    """
+
+    by: tuple[str, ...] = ()
+    fitting: bool = False
+    mentioned: tuple[str, ...] = ()
+
+    def implied(self, text: str, found: Sequence[str], declared: Sequence[str]) -> list[str]:
+        """Further names to declare, given each name `found` in the text, with its repeats."""
+        words = Counter(re.findall(r"[^\W\d]\w*", re.sub("`.*?`", " ", text)))
+        free = Counter(name for name in found if name not in (*declared, *self.mentioned))
+        # As one name, uv would be a constant when differentiating by u.
+        factors = [
+            word[1]
+            for word in free
+            if re.fullmatch(f"[a-w][^{_SUBSCRIPTS}_0-9A-Z]", word)
+            and word[0] in self.by
+            and f"`{word}`" not in text
+        ]
+        # No fit could tell V from t if they stand only in Vt, so one name was meant.
+        wholes = [
+            word
+            for word, times in words.items()
+            if self.fitting
+            and free[word] == text.count(f"`{word}`")
+            and all(free[letter] == times for letter in word)
+        ]
+        return [name for name in factors + wholes if name not in declared]
 
 
 class Vocabulary:
@@ -126,7 +162,7 @@ def _is_term(parts: list[Part]) -> bool:
         return True
     if len(parts) == 2 and parts[0].kind == "variable":
         # A letter after a variable is often its subscript: xc, to, Tm, Ea.
-        return texts[0] in "xyzt" and texts[1] not in "cfio"
+        return texts[0] in "xyzt" and texts[1] not in _SUBSCRIPTS
     if texts[0] == "π":
         return True
     if texts[0] == "pi":

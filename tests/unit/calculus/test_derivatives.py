@@ -166,4 +166,5 @@ def test_bad_requests():
 
 def test_the_variable_is_found_at_the_start_of_a_pair_of_letters():
     assert sl.differentiate("uv", "u").formula == "v"
+    assert sl.differentiate("uu + u", "u").formula == "1"
     assert sl.differentiate("vo + `uv` + u", ["u"]).formula == "1"

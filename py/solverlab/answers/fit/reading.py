@@ -1,7 +1,6 @@
 """A typed model and a table, checked and turned into a least-squares problem."""
 
 import math
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
@@ -16,6 +15,7 @@ from solverlab.formula import Note, parse_equation
 from solverlab.formula.derivative import derivative
 from solverlab.formula.numeric import array_function
 from solverlab.formula.tree import E, Node, div, name, names, number, substitute, walk
+from solverlab.formula.words import Purpose
 from solverlab.notation import listing, read_number, short
 
 Columns: TypeAlias = Mapping[str, Any]
@@ -68,14 +68,14 @@ def read_model(
     if built_in := MODELS.get(model.strip().lower()):
         x, y = _default_pair(columns)
         model = built_in.formula(x, y, taken=columns)
-    equation = parse_equation(model, declared=columns)
+    purpose = Purpose(fitting=True, mentioned=tuple(p for p in mentioned if isinstance(p, str)))
+    equation = parse_equation(model, declared=columns, purpose=purpose)
     unknowns = {*equation.names} - {*columns, *mentioned}
-    meant = [p for p in mentioned if isinstance(p, str) and p not in equation.names]
-    meant += _lone_products(model, unknowns)
+    meant = [p for p in purpose.mentioned if p not in equation.names]
     if {"c", "d"} <= unknowns and _has_bare_e(equation.left, equation.right):
         meant.append("e")  # The coefficient after d.
     if meant:
-        equation = parse_equation(model, declared=[*columns, *meant])
+        equation = parse_equation(model, declared=[*columns, *meant], purpose=purpose)
     left, right = equation.left, equation.right
     if equation.sides == 1:
         spare = [column for column in columns if column not in equation.names]
@@ -92,20 +92,6 @@ def read_model(
     )
     _check(statement, listed, aliases or {})
     return statement
-
-
-def _lone_products(model: str, parameters: set[str]) -> list[str]:
-    """Words such as Vt that were read as a product of parameters that stand nowhere else.
-
-    No fit could tell those apart, so one name was meant.
-    """
-    words = set(re.findall(r"[^\W\d]\w*", model))
-    products = sorted(word for word in words if len(word) > 1 and set(word) <= parameters)
-    return [
-        word
-        for word in products
-        if not set(word) & set(parse_equation(model, declared=[word]).names)
-    ]
 
 
 def _has_bare_e(*sides: Node) -> bool:
