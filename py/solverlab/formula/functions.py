@@ -266,7 +266,7 @@ FUNCTIONS: dict[str, Function] = {
         _round,
         _round_array,
         _word("round"),
-        "(lambda u: np.trunc(u + np.copysign(0.5, u)))(#)",
+        "(lambda u: np.trunc(u) + np.trunc(2 * np.fmod(u, 1)))(#)",
         Break("jump", at=0.5, every=1),
     ),
     "min": Function(

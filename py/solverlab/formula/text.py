@@ -3,6 +3,7 @@
 import keyword
 import re
 import unicodedata
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from solverlab.formula.functions import FUNCTIONS
@@ -27,9 +28,26 @@ def text(tree: Node) -> str:
     return fold(tree, _formula).text
 
 
-def python_source(tree: Node) -> str:
-    """An expression in `np` and the tree's names, each as `python_name` spells it."""
-    return fold(tree, _python).text
+def python_source(tree: Node, own_form: Callable[[Node], str | None] | None = None) -> str:
+    """An expression in `np` and the tree's names, each as `python_name` spells it.
+
+    `own_form` may give a part another form, in which "#" stands for its first argument.
+    """
+
+    def write(part: Node, args: list[_Text]) -> _Text:
+        form = own_form and own_form(part)
+        return _Text(form.replace("#", args[0].text)) if form else _python(part, args)
+
+    return fold(tree, write).text
+
+
+def python_names(names: Iterable[str], taken: Collection[str] = ()) -> dict[str, str]:
+    """An identifier for each name, different from the others and from those `taken`."""
+    spelled: dict[str, str] = {}
+    for name in names:
+        word = python_name(name)
+        spelled[name] = f"{word}_{len(spelled)}" if word in (*taken, *spelled.values()) else word
+    return spelled
 
 
 def python_name(name: str) -> str:
@@ -83,7 +101,7 @@ def _python_power(part: Node, base: _Text, exponent: _Text) -> _Text:
         base = _Text(f"np.float64({base.text})")  # Python's own 9**9**9 would never finish.
     if ratio is None or ratio.denominator == 1 or ratio.denominator % 2 == 0:
         return _Text(f"{base.at(Level.ATOM)}**{raised}", Level.POWER)
-    if ratio.denominator == 3:
+    if ratio.denominator == 3 and abs(ratio) < 4:
         root = f"np.cbrt({base.text})"
         return (
             _Text(root)

@@ -99,18 +99,32 @@ def test_the_curve_has_a_gap_at_each_pole_or_jump_and_nowhere_else(equation, bre
     assert sorted(set(x[np.isnan(y)].round(2))) == pytest.approx(breaks, abs=0.01)
 
 
-def test_the_exported_script_prints_the_same_numbers(tmp_path, capsys, monkeypatch):
-    params = {"f": "m^2 = y", "given.y": "5", "start": "0.5", "method": ",".join(METHODS)}
+@pytest.mark.parametrize(
+    "equation",
+    ["m^2 = y", "m^4 + m^3 = -y", "coth(m) + sigmoid(m) = y", "m^(14/3) = y", "cube cosh m = -y"],
+)
+def test_the_exported_script_prints_the_same_numbers(equation, tmp_path, capsys, monkeypatch):
+    params = {"f": equation, "given.y": "5", "start": "0.5", "method": ",".join(METHODS)}
     viewer = Viewer("solve", {**params, "unknown": "m", **NO_FIGURES}).show(export="solve.py")
     script = tmp_path / "solve.py"
     script.write_bytes(viewer.files["solve.py"])
     plt.switch_backend("agg")
     monkeypatch.setattr(plt, "show", plt.close)
     runpy.run_path(script)
-    runs = [sl.run(name, "m^2 = 5", start=0.5, steps=100) for name in METHODS]
+    given = {"y": 5, "cube": 1} if "cube" in equation else {"y": 5}
+    runs = [sl.run(name, equation, 0.5, parameters=given, steps=100) for name in METHODS]
     assert capsys.readouterr().out.splitlines() == [
         f"{run.method.label}: {len(run.steps) - 1} steps, ending at {run.at['m']!r}" for run in runs
     ]
+
+
+def test_the_exported_script_stops_where_there_is_no_next_step(capsys, monkeypatch):
+    params = {"f": "x^2 = 2", "start": "1", "method": "secant", **NO_FIGURES}
+    script = Viewer("solve", params).show(export="solve.py").files["solve.py"].decode()
+    plt.switch_backend("agg")
+    monkeypatch.setattr(plt, "show", plt.close)
+    exec(script.replace("spacing=0.5", "spacing=-2"), {})  # noqa: S102
+    assert capsys.readouterr().out.startswith("Secant: 0 steps, ending at 1.0. The next step")
 
 
 def test_the_step_axis_ends_soon_after_every_run_has_left_the_figure():

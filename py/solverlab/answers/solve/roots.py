@@ -124,7 +124,7 @@ def _examine(tree: Node, root: Root) -> tuple[bool, bool]:
     if value.exact and height.exact and height.sign == 0:
         return value.sign == 0, True
     point = recognize(x, root.within)
+    verdict = None
     if point is not None and is_zero(root.crossing, point, root.within):
-        if (verdict := is_zero(tree, point, root.within)) is not None:
-            return verdict, True
-    return value.sign == 0, False
+        verdict = is_zero(tree, point, root.within)
+    return (value.sign == 0, False) if verdict is None else (verdict, True)
