@@ -103,3 +103,25 @@ def test_the_script_gives_the_same_numbers(params, value, slope):
         exec(source["differentiate.py"], {})  # noqa: S102
     numbers = [float(line.split(": ")[1]) for line in printed.getvalue().splitlines()]
     assert numbers[:2] == pytest.approx([value, slope], nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("params", "feature", "widest"),
+    [
+        ({"f": "exp(-(x - 500)^2)"}, 500, 20),
+        ({"f": "1/(1 + (x - 500)^2)"}, 500, 2000),
+        ({"f": "1/(1 + (x - 500)^2)", "at": "502"}, 500, 20),
+        ({"f": "ln(x - 5000)"}, 5000, 20_000),
+        ({"f": "sqrt(1 - (x + 70)^2)"}, -70, 10),
+        ({"f": "x^2 - 1000x"}, 500, 2000),
+        ({"f": "5e^(-t/0.001)", "at": "0.002"}, 0, 0.02),
+        ({"f": "sqrt(x^2 + 1) - x"}, 0, 8),  # Far out, its slope changes sign only by rounding.
+    ],
+)
+def test_the_window_shows_the_curve_where_it_does_something(params, feature, widest):
+    viewer = Viewer("differentiate", params).show()
+    (left, right, _), (bottom, top, _) = viewer.pictures["tangent"]["origin"]["window"]
+    assert left < feature < right <= left + widest
+    heights = sl.evaluate(params["f"], **dict.fromkeys("xt", np.linspace(left, right, 2001)))
+    assert np.ptp(heights[(bottom <= heights) & (heights <= top)]) > (top - bottom) / 20
+    assert "Here f" in words(viewer.view)

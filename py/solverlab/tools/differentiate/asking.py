@@ -1,12 +1,17 @@
 """The controls that say what to differentiate by, and where."""
 
 import math
+from collections.abc import Iterator
+from itertools import pairwise
 
 from solverlab.calculus import MOST_ORDER, main_variable
+from solverlab.calculus.landmarks import landmarks
 from solverlab.calculus.places import edges
 from solverlab.errors import InputError
 from solverlab.formula import Expression, scalar_function
-from solverlab.formula.tree import Node
+from solverlab.formula.derivative import derivative
+from solverlab.formula.functions import FUNCTIONS
+from solverlab.formula.tree import Node, name, substitute, walk
 from solverlab.notation import count
 from solverlab.settings import Choice, Number, Text
 from solverlab.tools.differentiate.field import SLICES, plane_of
@@ -75,11 +80,39 @@ def ask_point(page: Page, region: Region, function: Expression, variable: str) -
 
 
 def _usual(tree: Node, letters: tuple[str, ...]) -> float:
-    compute = scalar_function([tree, *edges(tree)], letters)
-    results = {at: compute(*[at] * len(letters)) for at in _USUAL}
-    defined = [at for at, (height, *_) in results.items() if math.isfinite(height)]
-    clear = [at for at in defined if all(abs(margin) > 1e-9 for margin in results[at][1:])]
-    return (*clear, *defined, _USUAL[0])[0]
+    """The first number where the function is in the clear, and not lost to underflow."""
+    # With every variable at the same number, the function is one of a single variable.
+    line = substitute(tree, dict.fromkeys(letters, name(letters[0])))
+    compute = scalar_function([line, *edges(line)], letters[:1])
+
+    def is_clear(at: float) -> bool:
+        height, *margins = compute(at)
+        return math.isfinite(height) and all(abs(margin) > 1e-9 for margin in margins)
+
+    usual = next(filter(is_clear, _USUAL), None)
+    if usual is None or _is_lost(line, letters[0], usual):
+        usual = next(filter(is_clear, _beside_landmarks(line, letters[0])), usual)
+    defined = (at for at in _USUAL if math.isfinite(compute(at)[0]))
+    return next(defined, _USUAL[0]) if usual is None else usual
+
+
+def _is_lost(tree: Node, variable: str, at: float) -> bool:
+    """Whether the curve is too flat for floats around here, as it is far from a narrow bump."""
+    if any(part.op in FUNCTIONS and FUNCTIONS[part.op].breaks for part in walk(tree)):
+        return False  # It may be truly level.
+    height = scalar_function(tree, [variable])
+    if height(at) != height(1.37 * at):
+        return False
+    return scalar_function(derivative(tree, variable), [variable])(at) == 0
+
+
+def _beside_landmarks(tree: Node, variable: str) -> Iterator[float]:
+    """Round numbers between the curve's landmarks, and then on either side of them."""
+    bends, breaks = landmarks(tree, variable, ())
+    marks = sorted({*bends, *breaks}, key=lambda mark: (mark < 0, abs(mark)))[:6]
+    for low, high in [*pairwise(marks), *((m, m * share) for m in marks for share in (2, 0.5))]:
+        if abs(high - low) > 1e-9 * abs(low):
+            yield round((low + high) / 2, -math.floor(math.log10(abs(high - low) / 2))) + 0.0
 
 
 def _moved(page: Page, letters: tuple[str, ...], variable: str) -> dict[str, float]:

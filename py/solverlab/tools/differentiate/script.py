@@ -1,6 +1,6 @@
 """The script that Export offers."""
 
-from solverlab.formula.text import python_name, python_source
+from solverlab.formula.text import python_names, python_source
 from solverlab.formula.tree import Node, name, substitute
 from solverlab.notation import plain
 from solverlab.tools.differentiate import curves
@@ -50,17 +50,13 @@ plt.show()
 
 def script(scene: Scene) -> str:
     """For a higher derivative, the script's function is the derivative before it."""
-    spelled: dict[str, str] = {}
-    for letter in scene.letters:
-        word = python_name(letter)
-        spelled[letter] = f"{word}_{len(spelled)}" if word in spelled.values() else word
+    spelled = python_names(scene.letters)
 
     def source(tree: Node) -> str:
         return python_source(substitute(tree, {key: name(word) for key, word in spelled.items()}))
 
     cut = cut_of(scene)
-    span = curves.across(cut, scene.x)
-    heights = curves.upward([cut, cut._replace(tree=scene.derivative.tree)], span, scene.x)
+    span, heights = curves.window([cut._replace(tree=scene.derivative.tree), cut], scene.x)
     return _TEMPLATE.format(
         letters=", ".join(spelled.values()),
         function=source(scene.curve),

@@ -66,7 +66,8 @@ def show_secant(page: Page, scene: Scene) -> Show:
 
 def _draw_secant(page: Page, sheet: Sheet, scene: Scene, h: float, slope: float) -> None:
     x, cut = scene.x, cut_of(scene)
-    span = Span.around([x - 0.9 * max(1, abs(x) / 4), x + 1.5 * max(1, abs(x) / 4)], 0)
+    unit = min(max(1, abs(x) / 4), curves.reach(cut, x).size / 4)
+    span = Span.around([x - 0.9 * unit, x + 1.5 * unit], 0)
     values = cut.values(span.grid(100))
     values = values[np.abs(values) < 1e300]
     # Leave out the heights of a pole, which would flatten the rest.

@@ -46,7 +46,8 @@ def _listing(page: Page, scene: Scene, figure: str) -> Listing:
         from solverlab.tools.differentiate.graph import graph_table
 
         return graph_table(scene)
-    grid = np.array([float(f"{x:.12g}") for x in curves.reach_around(scene.x).grid(_TABLE_ROWS)])
+    span = curves.reach(cut_of(scene), scene.x)
+    grid = np.array([float(f"{x:.12g}") for x in span.grid(_TABLE_ROWS)])
     heights = cut_of(scene).values(grid)
 
     def row(index: int) -> list[float]:

@@ -8,7 +8,7 @@ from solverlab.figures.frame import Frame
 from solverlab.figures.pen import Pen
 from solverlab.figures.sheet import Sheet
 from solverlab.figures.theme import Color
-from solverlab.figures.window import Window
+from solverlab.formula.tree import mul, number
 from solverlab.notation import point, short
 from solverlab.tools.differentiate import curves
 from solverlab.tools.differentiate.curves import Cut
@@ -21,10 +21,15 @@ def show_tangent(page: Page, scene: Scene) -> Show:
     if sheet is None:
         return
     drawn: list[tuple[Cut, Color, str]] = [(cut_of(scene), "ink", scene.curve_name)]
+    slopes = cut_of(scene)._replace(tree=scene.derivative.tree)
+    if not (page.held and "slope scale" in page.memory.notes):
+        page.memory.notes["slope scale"] = curves.slope_scale(cut_of(scene), slopes, scene.x)
+    scale = page.memory.notes["slope scale"]
     if page.shows_answer:
-        slopes = cut_of(scene)._replace(tree=scene.derivative.tree)
-        drawn.insert(0, (slopes, SLOPE_COLOR, scene.slope_name))
-    frame_cuts(page, sheet, scene, [cut for cut, _, _ in drawn], "view")
+        label = scene.slope_name + f" × {short(scale)}" * (scale != 1)
+        drawn.insert(0, (slopes._replace(tree=mul(number(scale), slopes.tree)), SLOPE_COLOR, label))
+    window = curves.window([cut for cut, _, _ in drawn], scene.x)
+    page.frame(sheet, Frame(window, scene.variable), "view")
     if len(scene.derivative.stages) > 1:
         drawn.insert(0, (cut_of(scene)._replace(tree=scene.function.tree), "faint", scene.name(())))
     sheet.backdrop(draw_cuts, [(cut, color) for cut, color, _ in drawn])
@@ -32,7 +37,7 @@ def show_tangent(page: Page, scene: Scene) -> Show:
         sheet.key(label, color)
     height = scene.value(scene.curve)
     if page.shows_answer and math.isfinite(scene.slope):
-        _draw_reading(sheet, scene, height)
+        _draw_reading(sheet, scene.x, height, scale * scene.slope)
     slope = f", with slope {short(scene.slope, 4)}" if page.shows_answer else ""
     draw_tangent(sheet, scene, height, f"tangent{slope}")
     offer_point(sheet, scene, height)
@@ -43,11 +48,6 @@ def show_tangent(page: Page, scene: Scene) -> Show:
 
 def cut_of(scene: Scene) -> Cut:
     return Cut(scene.curve, scene.function.tree, scene.variable, scene.held())
-
-
-def frame_cuts(page: Page, sheet: Sheet, scene: Scene, cuts: Sequence[Cut], key: str) -> None:
-    span = curves.across(cuts[-1], scene.x)
-    page.frame(sheet, Frame(Window(span, curves.upward(cuts, span, scene.x)), scene.variable), key)
 
 
 def draw_cuts(backdrop: Pen, cuts: Sequence[tuple[Cut, Color]]) -> None:
@@ -83,8 +83,7 @@ def offer_point(sheet: Sheet, scene: Scene, height: float) -> None:
     sheet.taps = True
 
 
-def _draw_reading(sheet: Sheet, scene: Scene, height: float) -> None:
+def _draw_reading(sheet: Sheet, x: float, height: float, slope: float) -> None:
     """The tangent's slope, read off as the derivative's height."""
-    x, slope = scene.x, scene.slope
     sheet.line((x, x), (height, slope), "faint", width=1.2, dashed=True)
     sheet.dots(x, slope, SLOPE_COLOR, size=9)
