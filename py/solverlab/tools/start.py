@@ -22,7 +22,7 @@ def usual_start(
 ) -> Point:
     """The start that a link without one stands for."""
     # Letters other than x mostly stand for lengths, prices and the like, which are positive.
-    patterns = _USUAL_STARTS[not names[0].startswith("x") :]
+    patterns = _USUAL_STARTS if names[0].startswith("x") else ((1.5, 2.0), *_USUAL_STARTS)
     points = [tuple(map(_within, limits, cycle(pattern))) for pattern in patterns]
     return next((point for point in points if math.isfinite(value(*point))), points[0])
 

@@ -250,6 +250,18 @@ def test_a_constraint_in_the_formula_is_named_as_one(tail):
     assert refusal.value.mend.text == "min x^2 + y^2"
 
 
+@pytest.mark.parametrize(
+    ("params", "low", "high"),
+    [
+        ({"f": "4(1/r^12 - 1/r^6)"}, -1, 1),
+        ({"f": "max x(20 - 2x)(30 - 2x)", "bounds": "0,10"}, 0, 1056),
+    ],
+)
+def test_the_curve_shows_what_matters_at_a_size_that_can_be_seen(params, low, high):
+    _, (bottom, top, _) = shown(**params).pictures["landscape"]["origin"]["window"]
+    assert bottom < low < high < top < bottom + 3 * (high - low)
+
+
 def test_an_isolated_point_of_the_domain_is_not_offered_as_a_lower_minimum():
     assert "lower" not in viewing.words(shown(f="x^x"), "answer")
 
