@@ -30,11 +30,12 @@ _MIDDLING_ROWS, _JUDGING_ROWS = 600, 8000
 _GUESSES, _RUNNERS = 200, 12  # In a round, for each of up to four parameters.
 _MOST_PAIRS = 10
 _MOST_ROUNDS, _PAIRS_OF_RESTARTS = 20, 2
+_FAINT_PATIENCE = 5
 _FEW_PARAMETERS, _MANY_PARAMETERS = 2, 6
 
 
 class Best(NamedTuple):
-    """A round's winner, its RSS, and how many of the finalists arrived at it."""
+    """A round's winner, its RSS, and how many runners arrived at it."""
 
     candidate: Array
     rss: float
@@ -104,10 +105,13 @@ def _rounds(projection: Projection, survey: Survey, rows: Rows, best: Best) -> W
         found = yield from _round(projection, survey, rows, kept, best.rss)
         # Creeping along a valley is no reason to go on searching.
         idle = 0 if found.rss < best.rss * 0.999 - exact else idle + 1
+        if not repairing and abs(found.rss - best.rss) < 1e-4 * best.rss:
+            best = best._replace(arrivals=best.arrivals + found.arrivals)
         best = _better(best, found, exact)
         if np.isfinite(best.rss):
-            misfit = _misfit(projection, survey, best)
-            if best.rss <= exact or idle >= _patience(projection, best, misfit):
+            if best is found or misfit is None:
+                misfit = _misfit(projection, survey, best)
+            if best.rss <= exact or idle >= _patience(projection, survey, best, misfit):
                 break
     return best
 
@@ -161,11 +165,13 @@ def _pairs(features: list[tuple[str, ...]], dice: Dice) -> list[tuple[str, ...]]
     return [pairs[index] for index in np.argsort(dice.uniform(len(pairs)))[:_MOST_PAIRS]]
 
 
-def _patience(projection: Projection, best: Best, misfit: Array) -> int:
+def _patience(projection: Projection, survey: Survey, best: Best, misfit: Array) -> int:
     """How many rounds in a row must find nothing better before the search ends."""
     count = len(projection.nonlinear)
+    if (count > 1 or projection.waves) and survey.is_faint(misfit):
+        return _FAINT_PATIENCE + count // 4  # The noise has many minima as deep as this one.
     streaky = streakiness(misfit) > len(misfit) ** -0.5
-    if best.arrivals >= 5 * count and len(projection.groups) == 1 and not projection.waves:
+    if best.arrivals >= 5 * count and len(projection.groups) == 1:
         return (streaky and count > 1) + (count > 2)  # There is no other feature to miss.
     easy = count <= 2 and best.arrivals >= 3 and not projection.waves
     return (0 if easy else 1 + count // 4) + (min(count, 3) if streaky else 0)

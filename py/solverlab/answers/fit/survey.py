@@ -10,6 +10,7 @@ from solverlab.floats import Array, Indices
 
 _MOST_BINS = 2**18
 _PEAKS = 12
+_CLEAR_GAIN = 14  # In log likelihood, over a flat line.
 
 
 class Survey:
@@ -21,14 +22,23 @@ class Survey:
         self._places = np.arange(len(self.rows.target), dtype=float)
         middle = np.sort(self.rows.thinned(999).target)
         self._height = (self.rows.target - middle[len(middle) // 2]) * self.rows.weight
+        self._signal = np.empty(0)
         self.study(None)
 
     def study(self, misfit: Array | None) -> None:
         """Look from now on at what a fit left unexplained, or with None at the data alone."""
-        self._signal = self._height if misfit is None else misfit
+        signal = self._height if misfit is None else misfit
+        if signal is self._signal:
+            return
+        self._signal = signal
         self._spectra: dict[tuple[str, float], tuple[Array, Array]] = {}
         self._shares = (_shares(self._height) + _shares(self._signal) + 1 / len(self._places)) / 3
         self._running = np.cumsum(self._shares)
+
+    def is_faint(self, misfit: Array) -> bool:
+        """Whether a fit explains so little that one to mere noise might do as well."""
+        share = math.exp(-2 * _CLEAR_GAIN / len(misfit))
+        return bool(misfit @ misfit > share * (self._height @ self._height))
 
     def sample(self, size: int) -> Rows:
         """Rows that stand for the table: more where it has features, weighted to make up for it."""
@@ -98,7 +108,7 @@ def _peaks(places: Array, signal: Array, fastest: float) -> tuple[Array, Array]:
     signal = signal / (np.abs(signal).max() or 1)
     signal = signal - signal.mean() - centered * (centered @ signal / (centered @ centered or 1))
     bins = int(min(max(fastest, 16), _MOST_BINS))
-    size = 4 << bins.bit_length()
+    size = min(4 << bins.bit_length(), 2 * _MOST_BINS)
     binned = np.bincount(np.rint(places * bins).astype(np.intp), signal)
     speeds = np.arange(size // 2 + 1) * (2 * math.pi * bins / size)
     height = np.abs(np.fft.rfft(binned, size))[speeds <= max(fastest, 4)]
