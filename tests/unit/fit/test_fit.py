@@ -146,6 +146,25 @@ def test_a_few_heavy_rows_do_not_hide_a_wave(seed):
     assert found.chi_squared <= noise @ noise
 
 
+def test_light_rows_keep_a_pole_in_its_place():
+    x = np.linspace(0, 1, 120)
+    for seed in range(25):
+        rng = np.random.default_rng(seed)
+        clean, noise = 1 / (x - rng.uniform(0.1, 0.9)) + 1, rng.normal(size=120)
+        sigma = 0.05 * np.abs(clean) + 0.001
+        found = fit("a/(x - p) + c", clean + sigma * noise, x, sigma=sigma)
+        assert found.chi_squared <= noise @ noise
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_faint_wave_is_the_best_of_all_frequencies(seed):
+    rng = np.random.default_rng(seed)
+    x, y = np.linspace(0, 1, 150), rng.normal(size=150)
+    angles = np.arange(1, 460, 0.2)[:, None] * x
+    bases = np.linalg.qr(np.stack([np.sin(angles), np.cos(angles), angles**0], axis=-1)).Q
+    assert fit("sine", y, x).rss <= y @ y - ((y @ bases) ** 2).sum(axis=1).max() + 1e-9
+
+
 def test_a_wave_whose_speed_sways_is_found():
     x, truth = np.linspace(0, 1, 200), {"a": 1, "w": 70, "b": 1.3, "v": 9}
     model = "a sin(w x + b sin(v x))"

@@ -18,8 +18,8 @@ class Doubt(Enum):
     """What reason a search left for thinking that it missed a better fit."""
 
     NONE = auto()
-    STREAKS = auto()  # The residuals run in streaks, but two searches agreed.
-    RIVALS = auto()  # They do, and no second search ended at the same minimum.
+    MISFIT = auto()  # The curve plainly misses something, but two searches agreed.
+    RIVALS = auto()  # It does, and no second search ended at the same minimum.
 
 
 @np.errstate(all="ignore")
@@ -32,6 +32,12 @@ def is_streaky(misfit: Array) -> bool:
     """Whether residuals, in order of x, follow their neighbors more closely than chance would."""
     n = len(misfit)
     return streakiness(misfit) > _UNLIKELY * math.sqrt((n - 1) / (n * (n + 2)))
+
+
+def has_stray(misfit: Array) -> bool:
+    """Whether a residual is too large for chance, as it is on the wrong side of a pole."""
+    n = len(misfit)
+    return bool(np.abs(misfit).max() > math.sqrt(2 * math.log(1000 * n) / n) * lengths(misfit))
 
 
 def is_unlikely(ratio: float, upper: float, lower: float = math.inf) -> bool:

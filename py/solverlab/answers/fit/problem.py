@@ -31,9 +31,9 @@ class Rows(NamedTuple):
         return Rows(tuple(c[index] for c in self.columns), self.target[index], self.weight[index])
 
     def evened(self) -> "Rows":
-        """The rows with none weighing much more than the middle one."""
+        """The rows, all weighing as much as the middle one."""
         middle = np.sort(self.weight)[len(self.weight) // 2]
-        return self._replace(weight=np.minimum(self.weight, 2 * middle))
+        return self._replace(weight=np.full_like(self.weight, middle))
 
     def thinned(self, most: int) -> "Rows":
         """At most so many rows, from all through the table, at no regular step."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solverlab.answers.dice import Dice
-from solverlab.answers.fit.adequacy import Doubt, is_streaky, streakiness
+from solverlab.answers.fit.adequacy import Doubt, has_stray, is_streaky, streakiness
 from solverlab.answers.fit.comb import best_tooth
 from solverlab.answers.fit.descent import descend
 from solverlab.answers.fit.guesses import guess
@@ -31,7 +31,7 @@ _GUESSES, _RUNNERS = 200, 12  # In a round, for each of up to four parameters.
 _MOST_PAIRS = 10
 _MOST_ROUNDS, _PAIRS_OF_RESTARTS = 20, 2
 _FAINT_PATIENCE = 5
-_FEW_PARAMETERS, _MANY_PARAMETERS = 2, 6
+_MANY_PARAMETERS, _MANY_WITH_WAVES = 6, 3
 
 
 class Best(NamedTuple):
@@ -119,21 +119,21 @@ def _rounds(projection: Projection, survey: Survey, rows: Rows, best: Best) -> W
 def _second_opinions(
     projection: Projection, survey: Survey, rows: Rows, best: Best
 ) -> Work[tuple[Best, Doubt]]:
-    """Search anew while a model of many minima plainly misses something, until two searches agree.
+    """Search anew while a hard or weighted fit plainly misses something, until two searches agree.
 
     Repairs move only a feature or two, so they cannot undo five peaks that fit the dips instead.
     Nor can a search see past a few rows that outweigh the rest, so some even them out.
     """
     count, problem = len(projection.nonlinear), projection.problem
-    if not projection.waves and count < _MANY_PARAMETERS:
+    rugged = count >= (_MANY_WITH_WAVES if projection.waves else _MANY_PARAMETERS)
+    if not rugged and problem.rows.weight.max() < 2 * problem.rows.weight.min():
         return best, Doubt.NONE
     even = Survey(replace(problem, rows=problem.rows.evened()), survey.dice)
-    if count <= _FEW_PARAMETERS and (even.rows.weight == survey.rows.weight).all():
-        return best, Doubt.NONE
 
     def misses(fit: Best) -> bool:
-        misfit = _misfit(projection, survey, fit) * (even.rows.weight / survey.rows.weight)
-        return fit.rss > _rounding(rows) and is_streaky(misfit)
+        misfit = _misfit(projection, survey, fit)
+        evened = misfit * (even.rows.weight / survey.rows.weight)
+        return fit.rss > _rounding(rows) and (is_streaky(evened) or has_stray(misfit))
 
     for view in (even, survey) * _PAIRS_OF_RESTARTS:
         if not misses(best):
@@ -144,7 +144,7 @@ def _second_opinions(
         agree = abs(other.rss - best.rss) <= 0.1 * best.rss / len(rows.target)
         best = _better(best, other)
         if agree:
-            return best, Doubt.STREAKS if count > _FEW_PARAMETERS else Doubt.NONE
+            return best, Doubt.MISFIT if rugged else Doubt.NONE
     return best, Doubt.RIVALS if misses(best) else Doubt.NONE
 
 

@@ -95,7 +95,7 @@ def _minimum(doubt: Doubt, points: str) -> Judgment:
             " this one. Give starting values, or try a simpler model."
         )
         return Judgment(Outcome.STALLED, sentence)
-    if doubt is Doubt.STREAKS:
+    if doubt is Doubt.MISFIT:
         sentence = f"Best fit found to {points}. Starting values might lead to a better one."
         return Judgment(Outcome.CONVERGED, sentence)
     return Judgment(Outcome.CONVERGED, f"Best fit to {points}.")
