@@ -93,11 +93,10 @@ def _curve_window(plane: Plane, across: Span, marked: tuple[float, ...]) -> Wind
         third = len(values) // 3
         most = Span.around([*values[third : len(values) - third], *anchors], 10)
         core = Span(max(core.low, most.low), min(core.high, most.high))
-    rise, run = np.ptp(anchors), np.ptp(marked)
-    is_apart = rise > (1e-9 if run > 0.05 * across.size else 0.02) * core.size
-    # Bounds say which part of the curve matters, so then all of it is worth seeing.
-    if len(marked) > 1 and is_apart and not plane.problem.closed:
-        core = Span.around(anchors, 0.8 if len(marked) > 2 else 3)
+        least = 1e-9 if np.ptp(marked) > 0.05 * across.size else 0.02
+        # Bounds say which part of the curve matters, so then all of it is worth seeing.
+        if np.ptp(anchors) > least * core.size and not plane.problem.closed:
+            core = Span.around(anchors, 0.8 if len(marked) > 2 else 3)
     shown = values[(values >= core.low) & (values <= core.high)]
     return Window(across, Span.around([*shown, *anchors]))
 
