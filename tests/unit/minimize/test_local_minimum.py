@@ -215,6 +215,19 @@ def test_a_long_descent_stops_in_the_first_dip(formula, start, end):
     assert (found.outcome, found.at["x"]) == ("converged", pytest.approx(end, abs=1e-4))
 
 
+@pytest.mark.parametrize(
+    ("formula", "start", "end"),
+    [
+        ("x^3 - 1.5x + 3y^2", (13, 6.7), (0.5**0.5, 0)),
+        ("x^3 + y^3 - 1.5x y", (4.9, 8), (0.5, 0.5)),
+        ("(x^2 + y - 11)^2 + (x + y^2 - 7)^2", (5.9, 28.7), (3, 2)),
+    ],
+)
+def test_a_far_start_ends_where_the_slope_itself_leads(formula, start, end):
+    found = sl.minimize(formula, start=dict(zip("xy", start, strict=True)))
+    assert tuple(found.at.values()) == pytest.approx(end)
+
+
 @pytest.mark.parametrize(("formula", "start"), [("tanh x", -18.5), ("ln(1 + e^-x)", 36)])
 def test_a_fall_within_rounding_makes_no_minimum_of_level_ground(formula, start):
     assert sl.minimize(formula, start={"x": start}).outcome != "converged"

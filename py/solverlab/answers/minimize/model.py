@@ -73,6 +73,17 @@ class Model:
         whole[self.free] = moves
         return whole
 
+    def flow_length(self) -> float:
+        """How far the slope itself leads, in the time that the steepest part of it takes to fade.
+
+        Newton's step goes as far along the gentle axes at once, which can be into another basin.
+        """
+        pairs = [(g, abs(c)) for g, c in zip(self.slopes, self.curvatures, strict=True)]
+        shift = sum((g / self.steepness) ** 2 * c for g, c in pairs) / 2
+        if not shift > min(c for _, c in pairs):
+            return math.inf  # Every axis fades about as soon, so the two ways agree.
+        return math.hypot(*(g / (c + shift) for g, c in pairs))
+
     def step(self, radius: float) -> tuple[Array, float, bool]:
         """The best step within the radius, its length, and whether it is Newton's whole step.
 

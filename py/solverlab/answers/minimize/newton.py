@@ -13,6 +13,7 @@ from solverlab.floats import EPSILON, Array
 from solverlab.work import Work
 
 _STEPS_A_TURN = 80
+_EARLY_STEPS = 16
 _BLIND_STEPS = 10
 _NEGLIGIBLE = 1e-20
 # Where to look for a ridge within a step. The first steps choose the basin, so they get the most.
@@ -95,6 +96,8 @@ class _Region:
             if not model.usable or not model.steepness or path.terrain.at_kink:
                 return True
             self.radius = self.radius or self._first_radius(model)
+            if len(path.points) <= _EARLY_STEPS and not (self.near or self.weighted):
+                self.radius = min(self.radius, model.flow_length())
             if not self._advance(model) or path.escaped:
                 return True
             yield None
@@ -178,7 +181,9 @@ class _Region:
             return True
         if self.near or length < 0.2 * self.last_length < math.inf:  # The basin is settled.
             return False
-        fractions = _FEW if len(path.points) > 16 else _SOME if len(path.points) > 2 else _MANY
+        fractions = (
+            _MANY if (taken := len(path.points)) <= 2 else _SOME if taken <= _EARLY_STEPS else _FEW
+        )
         between = (path.x + fractions * (trial - path.x)).tolist()
         values = [path.value, *(path.terrain.at(*x) for x in between), value]
         climbed, least = False, 1e-3 * (path.value - value) + 8e-16 * abs(value)
@@ -192,8 +197,8 @@ class _Region:
         path = self.path
         step = trial - path.x
         path.move(trial, value)
-        # Where it is flatter than a bowl, go on.
-        if len(path.points) > 4 and (ratio > 1.1 or (ratio > 0.999 and not whole)):
+        # Where it is flatter than a bowl, go on. Early on, that could slide past the basin.
+        if len(path.points) > _EARLY_STEPS and (ratio > 1.1 or (ratio > 0.999 and not whole)):
             further, lower = slide(path.terrain, path.box, trial, value, step / 2)
             if lower < value:
                 path.move(further, lower)
