@@ -41,8 +41,8 @@ _KNOWN_VALUES = {
 class Algebra:
     """Reads trees as sums of terms. Equal parts get the same base, so that they can cancel."""
 
-    def __init__(self, decimals: bool) -> None:
-        self.writer = Writer(decimals)
+    def __init__(self, formula: Node) -> None:
+        self.writer = Writer(formula)
         self.spent = 0
         self.sums: dict[Node, Sum] = {}  # What each tree that was read or written stands for.
         self.brackets: dict[Node, Sum] = {}  # The bases that are sums or products themselves.

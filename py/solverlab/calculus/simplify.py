@@ -6,7 +6,7 @@ from fractions import Fraction
 from solverlab.calculus.algebra import Algebra
 from solverlab.calculus.identities import multiply
 from solverlab.calculus.terms import UNIT, Monomial, Powers, Sum, Term, include, scaled, terms
-from solverlab.formula.tree import Node, call, size, walk
+from solverlab.formula.tree import Node, call, size
 
 # Effort is counted in factors handled. Past these limits, a sum is collected and no more.
 _MOST_EFFORT_A_SUM = 6_000
@@ -40,7 +40,7 @@ class Simplifier(Algebra):
     """Simplifies trees that are made from one formula, and keeps to its style of numbers."""
 
     def __init__(self, formula: Node) -> None:
-        super().__init__(decimals=any(part.exact.denominator > 1 for part in walk(formula)))
+        super().__init__(formula)
         self._factored: dict[Node, Term] = {}
         self._allowance = _MOST_EFFORT
         self._limit = 0
@@ -171,7 +171,7 @@ class Simplifier(Algebra):
             math.lcm(*(coefficient.denominator for coefficient in total.values())),
         )
         if self.writer.decimals and content.denominator > 1:
-            content = _ONE
+            content = 1 / self.writer.divisor(content)
         common = Term(content, frozenset((base, k) for base, k in least.items() if k))
         rest = self.add(self.product([(term, 1), (common, -1)]).alone() for term in terms(total))
         return common, rest

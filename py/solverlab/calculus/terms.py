@@ -1,7 +1,9 @@
 """Formulas as sums of terms, and how a textbook would write such a sum."""
 
+import math
 from fractions import Fraction
 from functools import lru_cache
+from itertools import combinations_with_replacement
 from typing import NamedTuple, TypeAlias
 
 from solverlab.formula.functions import FUNCTIONS
@@ -15,6 +17,7 @@ Sum: TypeAlias = dict[Monomial, Fraction]  # No coefficient is zero.
 
 UNIT: Monomial = frozenset()
 _MOST_BITS = 1000
+_MOST_DIVISORS, _PLAIN_DENOMINATOR = 4, 12
 _RANKS = {"number": 0, "constant": 1, "name": 2, "exp": 3, "pow": 3, "add": 4}
 _RANKS |= {function: 6 + index for index, function in enumerate(FUNCTIONS) if function != "exp"}
 _RANKS |= {"tan": _RANKS["cot"], "tanh": _RANKS["coth"]}  # As in sec x tan x.
@@ -69,10 +72,20 @@ def exact_power(base: Fraction, exponent: Exponent) -> Fraction | None:
 
 
 class Writer:
-    """Turns sums into trees. With `decimals`, 3/5 is written 0.6."""
+    """Turns sums into trees, in the formula's style of numbers.
 
-    def __init__(self, decimals: bool) -> None:
-        self.decimals = decimals
+    If it has `decimals`, 3/5 is written 0.6. If it divides by 0.026, so do they: not by 13/500.
+    """
+
+    def __init__(self, formula: Node) -> None:
+        self.decimals = any(part.exact.denominator > 1 for part in walk(formula))
+        below = walk(*(part.args[1] for part in walk(formula) if part.op == "div"))
+        typed = [abs(part.exact) for part in below if part.exact.denominator > 1][:_MOST_DIVISORS]
+        self.divisors = [
+            math.prod(some, start=Fraction(1))
+            for n in (1, 2, 3)
+            for some in combinations_with_replacement(typed, n)
+        ]
         self.seen: dict[Node, int] = {}
 
     def ordered(self, monomial: Monomial) -> list[tuple[Node, Exponent]]:
@@ -113,9 +126,20 @@ class Writer:
         written = written if under is ONE else node("div", written, under)
         return node("neg", written) if negative else written
 
+    def divisor(self, size: Exponent) -> Fraction:
+        """The typed decimal, or product of them, that this is best written over; or else 1."""
+        if size.denominator > _PLAIN_DENOMINATOR and not is_decimal(Fraction(size)):
+            for divisor in self.divisors:
+                parts = divisor, size * divisor
+                if all(is_decimal(part) and 1e-300 < part < 1e300 for part in parts):
+                    return divisor
+        return Fraction(1)
+
     def _split(self, size: Exponent) -> tuple[Node, Node]:
         if (self.decimals or size.denominator > 10**15) and is_decimal(Fraction(size)):
             return number(size), ONE
+        if (divisor := self.divisor(size)) != 1:
+            return number(size * divisor), number(divisor)
         return number(size.numerator), number(size.denominator)
 
     def _power(self, base: Node, exponent: Exponent) -> Node:

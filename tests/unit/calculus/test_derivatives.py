@@ -168,3 +168,15 @@ def test_the_variable_is_found_at_the_start_of_a_pair_of_letters():
     assert sl.differentiate("uv", "u").formula == "v"
     assert sl.differentiate("uu + u", "u").formula == "1"
     assert sl.differentiate("vo + `uv` + u", ["u"]).formula == "1"
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        ("e^(V/0.026)", "exp(V/0.026)/0.026"),
+        ("x/(2*0.37^2)", "0.5/0.1369"),
+        ("x/0.3", "10/3"),
+    ],
+)
+def test_a_decimal_that_was_divided_by_stays_as_typed(typed, written):
+    assert sl.differentiate(typed).formula == written
