@@ -258,3 +258,8 @@ def test_a_verdict_far_from_zero_tells_its_numbers_apart():
 )
 def test_split_search_converges_if_its_last_step_is_small_beside_the_root(equation, start, outcome):
     assert sl.run("split-search", equation, start).outcome == outcome
+
+
+def test_a_slope_that_rounds_to_zero_is_not_called_level():
+    assert "lost in rounding" in sl.run("newton", "e^(-x^2) = 0.5", 30).verdict.sentence
+    assert "is level" in sl.run("newton", "e^(-x^2) = 0.5", 0).verdict.sentence

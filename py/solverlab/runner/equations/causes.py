@@ -169,11 +169,11 @@ def _level_line(case: Case, line: str) -> Verdict | None:
         return None
     if case.trace.moves and case.guesses[-2] == case.end:
         return Verdict(Outcome.STALLED, f"Stopped moving at {case.at(case.end)}. {case.aside()}")
-    return Verdict(
-        Outcome.UNDEFINED,
-        f"Divides by zero at {case.at(case.end)}: the {line} is level there, so it never meets "
-        f"zero. {case.aside()}",
-    )
+    cause = f"the {line} is level there, so it never meets zero"
+    if line == "tangent" and case.problem.is_sloping(case.end):
+        cause = "the slope there is lost in rounding"
+    sentence = f"Divides by zero at {case.at(case.end)}: {cause}. {case.aside()}"
+    return Verdict(Outcome.UNDEFINED, sentence)
 
 
 def _bracketing(case: Case) -> Verdict | None:

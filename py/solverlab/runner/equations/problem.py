@@ -3,12 +3,14 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import partial
 from itertools import chain
 
 import numpy as np
 
 from solverlab.answers.solve import Solution, find_roots
+from solverlab.answers.solve.precise import precise
 from solverlab.floats import Array
 from solverlab.formula.derivative import derivative
 from solverlab.formula.interval import interval_function
@@ -81,6 +83,10 @@ class EquationProblem:
         """Whether the error here is too small for floats to tell its sign."""
         bounds = interval_function(self.posed.fixed_error(), [self.posed.unknown])((m, m))
         return bool(bounds.smooth & ~bounds.excludes_zero())
+
+    def is_sloping(self, m: float) -> bool:
+        """Whether more digits than a float has show a slope here."""
+        return bool(precise(self.posed.fixed_error()).slope.at(Decimal(repr(m))).sign)
 
     def bracket(self, start: float) -> tuple[float, float]:
         """The reader's interval, or else the first around the start in which the sign changes."""

@@ -73,7 +73,7 @@ def _draw_secant(page: Page, sheet: Sheet, scene: Scene, h: float, slope: float)
     # Leave out the heights of a pole, which would flatten the rest.
     offsets = np.abs(values - scene.value(scene.curve))
     usual = np.sort(offsets)[len(offsets) // 2 :][:1]
-    heights = Span.around(values[~(offsets > 6 * usual.sum()) | (not usual.any())], 0.1)
+    heights = Span.around(values[~(offsets / 6 > usual.sum()) | (not usual.any())], 0.1)
     page.frame(sheet, Frame(Window(span, heights), scene.variable), "secant-view")
     sheet.backdrop(draw_cuts, [(cut, "ink")])
     here, ahead = scene.value(scene.curve), scene.value(scene.curve, x + h)
@@ -91,8 +91,9 @@ def _draw_secant(page: Page, sheet: Sheet, scene: Scene, h: float, slope: float)
     sheet.description = f"The secant over a gap of {short(h, 3)} has slope {short(slope)}."
 
 
+@np.errstate(all="ignore")
 def _draw_errors(page: Page, sheet: Sheet, scene: Scene, h: float, slope: float) -> None:
-    scale = max(abs(scene.x), 1)
+    scale = min(max(abs(scene.x), 1), 1e299)
     gaps = Span(1e-17 * scale, 10 * scale, log=True)
     errors = np.abs(np.array(secant_slopes(cut_of(scene), scene.x, gaps.grid(220))) - scene.slope)
     size = 10.0 ** round(math.log10(abs(scene.slope))) if 1e-200 < abs(scene.slope) < 1e200 else 1.0
