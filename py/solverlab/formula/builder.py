@@ -37,6 +37,7 @@ class Builder:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.plain_logs: list[Token] = []
+        self.angles: list[Token] = []
         self.large_angles: dict[Token, str] = {}  # Each as it would be typed in degrees.
         self.bare_arguments: dict[int, Token] = {}  # Those with no brackets, by where they end.
         self.bare_exponents: dict[int, Token] = {}
@@ -184,8 +185,10 @@ class Builder:
 
     def note_radians(self, head: Head, angle: Token) -> None:
         """A plain number of more than a full turn, as in sin 30, is likely in degrees."""
-        if head.function.text in _OF_ANGLES and angle.tree.op == "number" and angle.tree.value > 7:
-            self.large_angles[angle] = f"{self.source.text[angle.start : angle.end]}°"
+        if head.function.text in _OF_ANGLES:
+            self.angles.append(angle)
+            if angle.tree.op == "number" and angle.tree.value > 7:
+                self.large_angles[angle] = f"{self.source.text[angle.start : angle.end]}°"
 
     def note_base(self, first: Token, second: Token) -> None:
         """Some calculators put the base first, as in log(2, x)."""

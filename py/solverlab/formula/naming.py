@@ -59,6 +59,7 @@ def note_names(tokens: list[Token], known: Sequence[str], source: Source) -> Non
         for token, word in free.items()
         if re.fullmatch(_JOINED, word) and word not in GREEK
     }
-    if products and "*" not in source.text:  # One who types * would have typed it there too.
+    # One who types * would have typed it there too.
+    if products and "*" not in source.text and "units" not in source.notes:
         mend = source.mend_each("Multiply its letters", products)
         source.note("product", f"{next(iter(products)).text} is read as one name.", mend)

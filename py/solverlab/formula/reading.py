@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from solverlab.errors import InputError, Mend
@@ -16,9 +17,10 @@ from solverlab.formula.slips import (
     check_leibniz,
     check_neighbors,
     check_times_ten,
+    note_units,
 )
 from solverlab.formula.source import Note, Source, Token
-from solverlab.formula.spelling import SPELLINGS, plain_signs
+from solverlab.formula.spelling import DEGREE, SPELLINGS, plain_signs
 from solverlab.formula.tree import ZERO, Node, name, names
 from solverlab.formula.words import Purpose, Vocabulary
 
@@ -27,7 +29,8 @@ MOST_VARIABLES = 50
 
 _NAME = r"\\?[^\W\d]\w*(?:\{\w+\})?"
 _ARGUMENTS = rf"(?P<arguments>{_NAME}(?:\s*[,;]\s*{_NAME})*)"
-_HEAD = rf"[\s$]*(?P<head>{_NAME})\s*(?:(?:\\left)?\(\s*{_ARGUMENTS}\s*(?:\\right)?\)\s*)?:?=(?!=)"
+_LISTED = rf"(?:\\left)?\(\s*{_ARGUMENTS}\s*(?:\\right)?\)\s*"
+_HEAD = rf"[\s$]*(?P<head>{_NAME}|\[\w+\])\s*(?:{_LISTED})?:?=(?!=)"
 _NAMED = r"\s*(?:(?P<head>\w+)\s*[=:]\s*)?"
 # The ways to begin a function, each after a sign without which it need not be compiled.
 _HEADS = (
@@ -151,6 +154,7 @@ def _read(
         found = [token.tree.name for token in tokens if token.kind == "NAME"]
         if implied := purpose.implied(text[start:], found, known):
             return _read(text, (*known, *implied), start, most_sides)
+    note_units(tokens, source, vocabulary)
     note_names(tokens, known, source)
     check_neighbors(tokens, source, vocabulary)
     builder = Builder(source)
@@ -166,6 +170,7 @@ def _read(
     if builder.large_angles:
         mend = source.mend_each("Use degrees", builder.large_angles)
         source.note("angle", "Angles are read in radians.", mend)
+    _note_mixed_angles(tokens, builder.angles, source)
     return tuple(side.tree for side in sides[::2]), tuple(source.notes.values())
 
 
@@ -182,6 +187,19 @@ def _mark_degrees(tokens: list[Token]) -> list[Token]:
         token._replace(kind="DEGREE") if (before.text, token.text) == (r"\sqrt", "[") else token
         for before, token in zip([tokens[0], *tokens], tokens, strict=False)
     ]
+
+
+def _note_mixed_angles(tokens: list[Token], angles: list[Token], source: Source) -> None:
+    """In sin θ = 1.33 sin 40°, the one letter is likely meant in degrees too."""
+    letters = [token for token in tokens if token.kind == "NAME"]
+    before_degrees = [first.kind for first, second in pairwise(tokens) if second.tree is DEGREE]
+    if set(before_degrees) != {"NUMBER"} or len({token.tree for token in letters}) != 1:
+        return
+    raised = any(a.kind == "NAME" and b.kind == "POWER" for a, b in pairwise(tokens))
+    if not raised and all(any(a.start <= token.start < a.end for a in angles) for token in letters):
+        marked = {token: f"{source.text[token.start : token.end]}°" for token in letters}
+        mend = source.mend_each("Use degrees", marked)
+        source.note("angle", f"{letters[0].text} is read in radians.", mend)
 
 
 def _note_logs(logs: list[Token], source: Source) -> None:

@@ -33,6 +33,8 @@ _PATTERNS = {
     "degree": r"°|\^\s*(?:\\circ|\{\\circ\})",
     "raised": rf"(?!(?<![\w)\]}}|]).√)[{spelling.SUPERSCRIPTS}]+",  # Not the 3 of ³√x.
     "fraction": rf"[{spelling.FRACTIONS}]",
+    "ion": r"\[[A-Z][A-Za-z0-9₀-₉]*[²³]?[-+⁺⁻]\]",  # A concentration, such as [H+].
+    "change": r"\\Delta +[a-zA-Z](?![a-zA-Z])",
     "quoted": r"`[^`]+`|\"[^\"]+\"",
     "styled": r"\\(?:operatorname|math[a-z]+|text[a-z]*)\s*\{[^{}]+\}",
     "sized": r"\\(?:left|right)(?![a-zA-Z])\s*(?:\||\\vert)?",
@@ -168,6 +170,13 @@ class Scanner:
 
     def read_quoted(self, _: str) -> Iterator[Token]:
         yield self.name(self.source.text[self.start + 1 : self.end - 1])
+
+    def read_ion(self, text: str) -> Iterator[Token]:
+        yield self.name(unstyled(text))
+
+    def read_change(self, text: str) -> Iterator[Token]:
+        """LaTeX needs the space in "\\Delta x", which is one name, like Δx."""
+        yield self.part(self.indexed(Part("letter", f"Δ{text[-1]}")))
 
     def read_styled(self, text: str) -> Iterator[Token]:
         word = text[text.index("{") + 1 : -1].strip().replace(r"\_", "_")

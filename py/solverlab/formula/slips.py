@@ -8,12 +8,17 @@ from solverlab.formula.brackets import ENDS_OPERAND
 from solverlab.formula.source import Source, Token
 from solverlab.formula.spelling import FRACTIONS, GREEK, SPELLINGS
 from solverlab.formula.words import Vocabulary
+from solverlab.notation import short
 
 _OPERATORS = {"PLUS", "MINUS", "TIMES", "OVER", "POWER"}
 _DECIMAL_COMMA = r"(?<![\w.])(\d+)((?:,\d{3})+(?!\d)|(?:,|\{,\})\d+)"
 _TIMES_TEN = r"(?<![\w.])[\d.]+\s*([xX])\s*10\s*(?:(?:\^|\*\*)[\s({]*[-+−]?\d|[⁻⁺]?[⁰¹²³⁴-⁹])"
 _FRACTION = rf"\d+/\d+|[{FRACTIONS}]|\\[dt]?frac(?:\{{\d+\}}\{{\d+\}}|\d\d)"
 _LOST_EXPONENT = r"\d\s*×\s*10([-−–]\d{1,3})(?![\w.])"  # As 10⁻⁵ is copied from a page.
+_UNIT = (
+    r"(?: ?° ?[CF]| ?[kc]?m/[sh]| (?:[kcm]m|kg|mol|mL|k[JW]|k?Pa|[kMG]?Hz|eV|atm))(?![a-zA-Z_\d])"
+    r"(?:\^[23]|[²³])?(?:/(?:s|L|mol|kg|c?m)(?![a-zA-Z_\d])(?:\^[23]|[²³])?)?"
+)
 _SPELLED_SIGNS = {"plus": "+", "minus": "-", "times": "*", "over": "/", "squared": "^2"}
 _SPELLED_SIGNS |= {"cubed": "^3", "deg": "°", "degrees": "°"}
 # Names of functions in other programs and languages, too unlike ours for a guess by spelling.
@@ -91,6 +96,28 @@ def check_neighbors(tokens: Sequence[Token], source: Source, vocabulary: Vocabul
                 _check_mixed_number(first, second, source)
             if is_number and (not lifted or first.end == second.start):
                 raise _two_numbers(first, second, source)
+
+
+def note_units(tokens: Sequence[Token], source: Source, vocabulary: Vocabulary) -> None:
+    """Say what becomes of the units in 20 m/s and 25°C, and of the percentage in x − 15%."""
+    units = {}
+    for index, token in enumerate(tokens):
+        if token.kind != "NUMBER":
+            continue
+        may_be_unit = source.text[token.end :].lstrip().startswith(tuple("°acekmGHMP"))
+        unit = re.compile(_UNIT).match(source.text, token.end) if may_be_unit else None
+        if unit and not any(map(vocabulary.declares, re.findall("[a-zA-Z]+", unit[0]))):
+            units[Token("UNIT", *unit.span())] = ""
+        typed, before = source.text[token.start : token.end], tokens[max(index - 2, 0) : index]
+        ends = [t.kind for t in tokens[index + 1 : index + 2]] in ([], ["EQUALS"])
+        added = len(before) == 2 and before[1].kind in {"PLUS", "MINUS"}
+        if typed.endswith("%") and ends and added and before[0].kind in {"NAME", "CLOSE"}:
+            share = f"{short(token.tree.value)}, not as a share of what comes before it"
+            source.note("percent", f"{typed} is read as {share}.")
+    if units:
+        first = source.quote(*next(iter(units))[1:3])
+        mend = source.mend_each("Leave the units out", units)
+        source.note("units", f"{first} is read as letters to multiply by, not as a unit.", mend)
 
 
 def _note_spelled_sign(word: Token, source: Source, vocabulary: Vocabulary) -> None:

@@ -120,7 +120,8 @@ def _combine(part: Node, args: list[Math], done: Mapping[Node, Math]) -> Math:
 def _number(part: Node) -> Math:
     size = abs(part.exact)
     if is_decimal(size) or size.denominator > 10**9:
-        text = tex(abs(part.value), None).removeprefix(r"1\times")
+        is_round = size.numerator % 10**7 == 0 and float(f"{float(size):.6g}") == size
+        text = tex(abs(part.value), 6 if is_round else None).removeprefix(r"1\times")
         level = Level.PRODUCT if "times" in text else Level.POWER if "^" in text else Level.ATOM
         written = Math(text, level)
     else:

@@ -163,6 +163,8 @@ def _is_term(parts: list[Part]) -> bool:
     if len(parts) == 2 and parts[0].kind == "variable":
         # A letter after a variable is often its subscript: xc, to, Tm, Ea.
         return texts[0] in "xyzt" and texts[1] not in _SUBSCRIPTS
+    if len(parts) == 3 and _is_formula_letters(parts):
+        return True
     if texts[0] == "π":
         return True
     if texts[0] == "pi":
@@ -170,6 +172,14 @@ def _is_term(parts: list[Part]) -> bool:
         if len(texts) == 1:
             return texts[0] in "rR"
     return texts[: len(letters)] == letters and (len(letters) == 1 or "".join(letters) in "abcd")
+
+
+def _is_formula_letters(parts: list[Part]) -> bool:
+    """Whether consonants end in a declared variable, as in nRT, or follow a Greek one: λkT."""
+    word = "".join(part.text for part in parts)
+    anchor = parts[0] if word[0] in GREEK_NAMES else parts[-1]
+    is_declared = anchor.kind == "variable" and anchor.text not in _VARIABLES
+    return is_declared and len(word) == len(parts) and set(word.lower()).isdisjoint("aeiouy")
 
 
 def _is_greek(text: str) -> bool:

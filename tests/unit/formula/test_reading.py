@@ -129,6 +129,26 @@ def test_declared_names_never_split_and_others_split_around_them():
     assert parse_expression("sin(t/T)", declared=["t"]).names == ("T", "t")
 
 
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        (r"\Delta x/\Delta t_1", {"Δx", "Δt_1"}),
+        ("[H+][OH⁻] + [a + b]", {"[H+]", "[OH-]", "a", "b"}),
+        ("[A] = e^(-kt)", {"k", "t"}),
+        ("P(T) = nRT/V", {"n", "R", "T", "V"}),
+        ("B(λ) = 1/(λkT) + λmax", {"λ", "k", "T", "λmax"}),
+        ("I(V) = V - Vth", {"V", "Vth"}),
+    ],
+)
+def test_names_as_scientists_write_them(typed, found):
+    assert set(parse_function(typed).names) == found
+
+
+def test_a_percentage_taken_from_something_is_remarked_on():
+    assert "0.15" in parse_expression("x - 15%").notes[0].text
+    assert not parse_expression("x (1 - 15%)").notes
+
+
 def test_names_come_in_natural_order():
     assert parse_expression("x10 + x2 + b + a").names == ("a", "b", "x2", "x10")
 
@@ -168,6 +188,8 @@ def test_evaluate_says_what_is_missing():
         ("9/4x", "9/(4x)"),
         ("e^2x + 1", "e^(2x) + 1"),
         ("X^2 + x", "x^2 + x"),
+        ("sin θ - 1.33 sin 40°", "sin θ° - 1.33 sin 40°"),
+        ("9.8 m/s^2 * t - 20 km/h + 5°C", "9.8 * t - 20 + 5"),
     ],
 )
 def test_a_second_reading_is_one_click_away(typed, other):
@@ -178,6 +200,7 @@ def test_a_second_reading_is_one_click_away(typed, other):
 def test_typeset_as_understood():
     assert latex(parse_expression("9/4x").tree) == r"\frac{9}{4}\,x"
     assert latex(parse_expression("log(100)").tree) == r"\ln 100"
+    assert latex(parse_expression("3e8").tree) == r"3\times10^{8}"
     assert latex(parse_expression("2*3 - (x - 1)").tree) == r"2 \cdot 3 - (x - 1)"
 
 

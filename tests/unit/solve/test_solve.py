@@ -85,6 +85,7 @@ PROVEN = {
     "erf(x/sqrt(2)) = 0.95": [float(mp.sqrt(2) * mp.erfinv(mp.mpf("0.95")))],
     "sin x = 1": turns(-1.5, 0.5, 2.5),
     "3 + 3sin x = 0": turns(-2.5, -0.5, 1.5),
+    "sin x° = 0.5": [-330, -210, 30, 150],
     "cos x = 1": turns(-2, 0, 2),
     "-cos(x/2) = 1": turns(-2, 2),
     "(1 - cos x)/x = 0": turns(-2, 2),
