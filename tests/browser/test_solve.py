@@ -33,8 +33,8 @@ def test_answers_are_exact_and_say_what_is_proven(page, site):
     expect_answer(page, "These are all the roots between 0 and 10.")
     page.get_by_text("All 160 roots").click()
     expect(page.get_by_text("0, 0.06283185307179587, ")).to_be_visible()
-    type_into(page, "f", "2 + sin x + sin^3 x = 0")
-    expect_answer(page, "x = 4.71238898038469")
+    type_into(page, "f", "ln x = x/e")
+    expect_answer(page, "x ≈ 2.718281828459045")
     expect_answer(page, "Not proven")
 
     type_into(page, "between", "3")
