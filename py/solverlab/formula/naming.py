@@ -54,6 +54,9 @@ def note_names(tokens: list[Token], known: Sequence[str], source: Source) -> Non
         first = next(iter(powers))
         mend = source.mend_each(f"Use {powers[first]}", powers)
         source.note("power", f"{first.text} is read as a name, not as a power.", mend)
+    if cost := next((t for t in tokens if t.kind == "FUNCTION" and _is_cost(t, source)), None):
+        mend = source.mend("Use it as a name", cost.start, cost.end + 1, "`cost`")
+        source.note("cost", "cost is read as cos(t).", mend)
     products = {
         token: " ".join(word)
         for token, word in free.items()
@@ -63,3 +66,8 @@ def note_names(tokens: list[Token], known: Sequence[str], source: Source) -> Non
     if products and "*" not in source.text and "units" not in source.notes:
         mend = source.mend_each("Multiply its letters", products)
         source.note("product", f"{next(iter(products)).text} is read as one name.", mend)
+
+
+def _is_cost(function: Token, source: Source) -> bool:
+    """Whether this is the start of the one common word that is also a function of a variable."""
+    return bool(re.compile(r"(?i)(?<![a-z])cost\b").match(source.text, function.start))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from solverlab.errors import InputError, Mend
-from solverlab.formula.brackets import ENDS_OPERAND
+from solverlab.formula.brackets import ENDS_OPERAND, STARTS_OPERAND
 from solverlab.formula.source import Source, Token
 from solverlab.formula.spelling import FRACTIONS, GREEK, SPELLINGS
 from solverlab.formula.words import Vocabulary
@@ -29,18 +29,24 @@ _FUNCTION_LIKE = {"gamma", "Gamma", "Γ", "zeta", "Phi", "Φ"}
 _D = r"(?:d|∂|\\partial\s*|\\mathrm\{d\})(?:\^?\{?[2-9²³]\}?)?"
 _BY = r"(?:d|∂|\\partial\s*|\\mathrm\{d\})[xyzt](?:\^\{?\d\}?|[²³])?"
 _LEIBNIZ = rf"(?<!\w){_D}[a-z]?\s*/\s*{_BY}(?!\w)|\\d?frac\s*\{{{_D}[a-z]?\}}\s*\{{{_BY}\}}"
-_INSTRUCTION = (
-    r"(?i)^\s*(?:solve|differentiate|minimize)(?:\s+for\s+\w+[\s,:]+|\s*:\s*|\s+(?=[\w(]))"
-    r"|(?<![\s,])[\s,]+(?:solve\s+)?for\s+[^\W\d]\w*\.?\s*$"
+_VERB = (
+    "solve|differentiate|derive|integrate|m(?:in|ax)imi[sz]e|plot|graph|simplify|evaluate|compute"
+    "|calculate|find|let|what is"
 )
+_NOUN = "derivative|gradient|slope|integral|roots?|zeros?|m(?:in|ax)imum|value"
+_WORDY = re.compile(f"{_VERB}|for|of|respect|wrt|w\\.r", re.IGNORECASE)
+_INSTRUCTION = (
+    rf"(?i)^\s*(?:(?:(?:{_VERB})\s+)?(?:the\s+)?(?:{_NOUN})\s+of\s+"
+    rf"|(?:{_VERB})(?:\s+for\s+\w+[\s,:]+|\s+\w\s*(?::|if\b)\s*|\s*:\s*|\s+(?=[\w(])))"
+    r"|(?<![\s,])[\s,]+(?:(?:solve\s+)?for|find|with respect to|wrt|w\.r\.t\.?)\s+[^\W\d]\w*\.?\s*$"
+)
+_PROSE = {"of", "the", "with", "if", "and", "divided"}
+_SYSTEM = "@ begins a second equation. Type one, with the other substituted into it."
 
 
 def check_instruction(source: Source, vocabulary: Vocabulary) -> None:
     """Refuse the words of "Solve for x: …", which the grammar would read as factors."""
-    lower = source.text.lower()
-    if not any(word in lower for word in ("solve", "differentiate", "minimize", "for")):
-        return
-    found = re.search(_INSTRUCTION, source.text)
+    found = re.search(_INSTRUCTION, source.text) if _WORDY.search(source.text) else None
     if found and not any(found[0].strip() in known for known in vocabulary.known):
         mend = Mend("Remove it", re.sub(_INSTRUCTION, "", source.text))
         raise source.error("@ is not part of a formula.", *found.span(), mend)
@@ -81,6 +87,11 @@ def check_neighbors(tokens: Sequence[Token], source: Source, vocabulary: Vocabul
         first, second = tokens[index - 1 : index + 1]
         if second.text in _SPELLED_SIGNS and first.kind in ENDS_OPERAND:
             _note_spelled_sign(second, source, vocabulary)
+        is_word = first.kind == "NAME" and first.text in _PROSE and first.end < second.start
+        if is_word and second.kind in STARTS_OPERAND and not vocabulary.declares(first.text):
+            message = "@ is a word. Type the formula in symbols, as in sqrt(x)/2."
+            is_system = first.text == "and" and source.text.count("=") > 1
+            raise source.error(_SYSTEM if is_system else message, first.start, first.end)
         if first.kind == "NAME" and second.kind == "OPEN" and second.text == "(":
             if not vocabulary.declares(first.text):
                 _check_call(first, tokens[index : index + 3], source)
@@ -189,7 +200,9 @@ def unexpected(tokens: Sequence[Token], index: int, source: Source) -> InputErro
     before = tokens[index - 1] if index else None
     ends = token is None or token.kind in {"CLOSE", "EQUALS", "COMMA"}
     if token and token.kind == "COMMA" and before and before.kind in ENDS_OPERAND:
-        stray = source.error("@ is outside a function's brackets.", token.start, token.end)
+        is_system = sum(each.kind == "EQUALS" for each in tokens) > 1
+        message = _SYSTEM if is_system else "@ is outside a function's brackets."
+        stray = source.error(message, token.start, token.end)
         return decimal_comma(source, token.start, token.end) or stray
     if before and before.kind in {"FUNCTION", "ROOT"}:
         mend = source.mend("Add (x)", before.end, before.end, "(x)")

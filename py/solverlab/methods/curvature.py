@@ -24,7 +24,7 @@ def line_search(cost: Function, gradient: Gradient, x: Vector, bounds: Bounds) -
         yield Step(x, value, gradient=g, rate=rate, first=first)
         if trial_value >= value and np.isfinite(g).all():
             return
-        x, value, rate = trial, trial_value, 2 * rate
+        x, value, rate = trial, trial_value, min(2 * rate, 1e300)  # Infinity could not be halved.
 
 
 def newton(gradient: Gradient, hessian: Hessian, x: Vector, bounds: Bounds) -> Iterator[Step]:

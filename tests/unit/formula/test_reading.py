@@ -323,6 +323,11 @@ def test_any_text_gives_a_result_or_an_input_error():
         (r"2\frac{1}{2}x", r"(2 + \frac{1}{2})x"),
         ("Solve for x: 2x + 3", "2x + 3"),
         ("solve 2x + 3 for x", "2x + 3"),
+        ("Find the derivative of x^3", "x^3"),
+        ("differentiate x^2 y with respect to y", "x^2 y"),
+        ("maximize x(1 - x)", "x(1 - x)"),
+        ("square root of x", None),
+        ("x divided by 2", None),
         ("7 % 2", None),
         ("x + 1{,}5", "x + 1.5"),
         ("x//2", None),
@@ -399,3 +404,15 @@ def test_a_second_likely_reading_gets_a_note(typed, mends):
 )
 def test_habits_from_other_programs(typed, plain):
     assert parse_function(typed).tree is parse_function(plain).tree
+
+
+@pytest.mark.parametrize("between", [",", ";", " and"])
+def test_a_second_equation_is_named_as_one(between):
+    with pytest.raises(sl.InputError, match="begins a second equation"):
+        parse_equation(f"x + y = 3{between} x - y = 1")
+
+
+def test_cost_is_a_cosine_that_one_click_makes_a_name():
+    (note,) = parse_function("revenue - cost").notes
+    assert parse_function(note.mend.text).names == ("cost", "revenue")
+    assert not parse_function("cos t + cos(t)").notes

@@ -72,6 +72,12 @@ def test_plain_floats_take_exactly_the_steps_that_arrays_do(name, formula, monke
         np.testing.assert_equal([one.point, one.parts], [other.point, other.parts])
 
 
+@pytest.mark.parametrize("name", METHODS)
+def test_every_step_ends_on_a_slope_that_flattens_forever(name):
+    found = sl.run(name, "-ln x", {"x": 1}, steps=1200, stop="never")
+    assert found.outcome != "converged"
+
+
 def test_newton_solves_with_scipys_hessian():
     points = run("newton").points
     for x, following in pairwise(points):

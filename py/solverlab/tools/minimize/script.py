@@ -53,7 +53,8 @@ def script(
     )
     value = "-f" if problem.maximize else "f"
     negated = ", by minimizing its negative f" * problem.maximize
-    imports = "import math\n" * ("math." in code) + "from itertools import islice"
+    imports = "import math\n" * ("math." in code)
+    imports += "from contextlib import suppress\nfrom itertools import islice"
     imports += ", product" * ("product(" in code)
     constants = f"\nEPSILON = {EPSILON}\n" * ("EPSILON" in code)
     return f'''\
@@ -70,13 +71,22 @@ import numpy as np
 {code}
 
 
+def follow(steps):
+    """The points, up to a Hessian that cannot be inverted. Rounding can decide when one comes."""
+    points = []
+    with suppress(np.linalg.LinAlgError):
+        for step in steps:
+            points.append(step.point)
+    return np.array(points)
+
+
 bounds = Bounds({low}, {high})
 start = bounds.clip(np.array({list(map(float, start))}))
 runs = {{
 {runs}}}
 
 np.seterr(all="ignore")  # A run that diverges overflows.
-paths = {{name: np.array([step.point for step in steps]) for name, steps in runs.items()}}
+paths = {{name: follow(steps) for name, steps in runs.items()}}
 for name, path in paths.items():
     print(name, "after", len(path) - 1, "steps:", path[-1].tolist(), "value", {value}(path[-1]))
 
