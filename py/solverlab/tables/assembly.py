@@ -7,20 +7,15 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
-from solverlab.outcomes import Remedy
 from solverlab.tables.columns import read_columns
 from solverlab.tables.delimited import split_text
 from solverlab.tables.grid import Batch, Skipped, gather
-from solverlab.tables.layout import NoNumbersError, find_layout, turned
+from solverlab.tables.layout import NoNumbersError, find_layout
 from solverlab.tables.options import Options
+from solverlab.tables.sideways import turned
 from solverlab.tables.strays import data_rows
-from solverlab.tables.table import Note, Skip, Table
+from solverlab.tables.table import Skip, Table
 from solverlab.work import Work
-
-_SIDEWAYS = Note(
-    "Each line was read as a column.",
-    Remedy("Read lines as rows", {"header": "no"}),
-)
 
 
 def read_text(text: str, options: Options) -> Work[Table]:
@@ -49,9 +44,9 @@ def read_workbook(data: bytes, options: Options) -> Work[Table]:
 
 def _read_rows(batches: Iterator[Batch], separator: str | None, options: Options) -> Work[Table]:
     head = next((batch for batch in batches if any(map(any, batch.rows))), Batch([], []))
-    notes = []
-    if options.header is None and len(head.rows) < 100 and (sideways := turned(head)):
-        head, notes = sideways, [_SIDEWAYS]
+    note = None
+    if options.header is None and (sideways := turned(head, batches)):
+        head, note = sideways
     skipped: Skipped = defaultdict(list)
     layout = find_layout(head, separator, options.header, skipped)
     start = bisect_right(head.lines, layout.last_line)
@@ -66,4 +61,4 @@ def _read_rows(batches: Iterator[Batch], separator: str | None, options: Options
     if not kept.all():
         columns, lines = [column.take(kept) for column in columns], lines[kept]
     skips = sorted((Skip(*item) for item in skipped.items()), key=lambda skip: skip.lines[0])
-    return Table(tuple(columns), lines, tuple(skips), tuple(filter(None, [*notes, layout.note])))
+    return Table(tuple(columns), lines, tuple(skips), tuple(filter(None, [note, layout.note])))

@@ -6,17 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from solverlab.tables.cells import is_missing, label, moment, tidy
+from solverlab.tables.cells import is_missing, label, moment
 from solverlab.tables.dates import dates_in_numbers, read_dates, spell_out_years
 from solverlab.tables.grid import Cells, split
-from solverlab.tables.names import is_unit, short_names, split_unit
-from solverlab.tables.numbers import proven_marks, read_numbers, settle_mark, usual_unit
+from solverlab.tables.names import is_unit, short_names, split_unit, without_run
+from solverlab.tables.notations import spell_out_numbers, take_uncertainties
+from solverlab.tables.numbers import proven_marks, read_numbers, settle_mark
 from solverlab.tables.options import MARKS, Options
 from solverlab.tables.table import Column, Kind, Lines
+from solverlab.tables.units import find_units, spread_scale
 from solverlab.work import Work
 
 _DATE_HEADER = re.compile(r"date([ _]?time)?|datum|fecha", re.IGNORECASE)
-_PLUS_MINUS = re.compile(r"([-+]?[\d.,]+(?:[eE][-+]?\d+)?) ?(?:±|\+/-) ?([\d.,]+(?:[eE][-+]?\d+)?)")
 _MOST_CLASSES = 50
 _CLASS_NAMES = {"-", "none", "None", "Na", "Nd", "ND"}  # Gaps only among numbers.
 
@@ -25,12 +26,16 @@ def read_columns(
     texts: list[Cells], headers: list[str], lines: Lines, separator: str | None, options: Options
 ) -> Work[list[Column]]:
     """The columns that have a header or any content, each with its name, kind and unit."""
-    headed = list(zip(texts, headers, strict=True))
-    for cells, header in headed[:]:
-        spell_out_years(cells)
-        if spreads := _take_uncertainties(cells):
-            headed.append((spreads, f"Δ{header}"))
-    found = [(cells, header, cells.sample()) for cells, header in headed]
+    headed, spreads, implied, measured = [], [], {}, {}
+    for cells, header in zip(texts, headers, strict=True):
+        sample = cells.sample()
+        spell_out_years(cells, sample)
+        if taken := take_uncertainties(cells, sample):
+            spreads.append((taken, f"Δ{header}"))
+            measured[taken] = cells
+        headed.append((cells, header))
+        implied[cells] = spell_out_numbers(cells, sample, header)
+    found = [(cells, header, cells.sample()) for cells, header in headed + spreads]
     found = [(cells, header, sample) for cells, header, sample in found if header or sample]
     kinds = [_kind(sample) for *_, sample in found]
     proofs = [
@@ -38,17 +43,17 @@ def read_columns(
         for (cells, *_), kind in zip(found, kinds, strict=True)
     ]
     proven = set().union(*proofs)
-    columns = []
+    columns: dict[Cells, Column] = {}
     for (cells, header, sample), kind, proof in zip(found, kinds, proofs, strict=True):
         title, unit = split_unit(header)
+        unit = unit or implied.get(cells, "")
         column = Column("", np.empty(0), kind, header, unit, title)
         if kind is Kind.NUMBER:
             mark = MARKS.get(options.decimal or "")
             mark = mark or settle_mark(cells, proof, proven, separator, lines)
-            beside = usual_unit(sample)[0]
-            units = {"", unit} if beside in {"", unit} else {beside}
-            values, unread = yield from read_numbers(cells, mark, units)
-            column = replace(column, values=values, unread=unread, unit=beside or unit)
+            units = find_units(sample, unit)
+            values, unread = yield from read_numbers(cells, mark, units.powers)
+            column = replace(column, values=values, unread=unread, unit=units.name)
             if _DATE_HEADER.fullmatch(header) and (dates := dates_in_numbers(values, unread)):
                 column = replace(column, kind=Kind.DATE, **dates._asdict())
         elif kind is Kind.DATE:
@@ -56,31 +61,29 @@ def read_columns(
             column = replace(column, **dates._asdict())
         else:
             column = replace(column, values=(yield from _read_labels(cells)))
-        columns.append(column)
+        if kind is Kind.NUMBER and cells in measured:
+            column = _in_unit_of(columns[measured[cells]], column)
+        columns[cells] = column
         cells.blocks.clear()
-    names = short_names([column.label for column in columns], [k is Kind.TEXT for k in kinds])
-    return [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
+    labels = without_run([column.label for column in columns.values()])
+    names = short_names(labels, [kind is Kind.TEXT for kind in kinds])
+    named = zip(columns.values(), names, labels, strict=True)
+    return [replace(column, name=name, label=title) for column, name, title in named]
 
 
-def _take_uncertainties(cells: Cells) -> Cells | None:
-    """From a column of cells such as 2.3 ± 0.1, take the second numbers as a column."""
-    if not any("±" in block or "+/-" in block for block in cells.blocks):
-        return None
-    sample = cells.sample()
-    if 2 * sum(bool(_PLUS_MINUS.fullmatch(text)) for text in sample) <= len(sample):
-        return None
-    spreads = Cells()
-    for place, block in enumerate(cells.blocks):
-        pairs = [(_PLUS_MINUS.fullmatch(tidy(cell)), cell) for cell in split(block)]
-        cells.blocks[place] = "".join(f"{both[1] if both else cell}\n" for both, cell in pairs)
-        spreads.blocks.append("".join(f"{both[2] if both else ''}\n" for both, _ in pairs))
-    return spreads
+def _in_unit_of(measured: Column, spread: Column) -> Column:
+    """Uncertainties that were written in percent or with another prefix, in the values' unit."""
+    factor, is_share = spread_scale(spread.unit, measured.unit)
+    if factor == 1 or measured.kind is not Kind.NUMBER:
+        return spread
+    values = factor * spread.values * (np.abs(measured.values) if is_share else 1)
+    return replace(spread, values=values, unit=measured.unit)
 
 
 def _kind(sample: list[str]) -> Kind:
     present = [text for text in sample if not is_missing(text)]
     dates = sum(bool(moment(text)) for text in present)
-    unit, numbers = usual_unit(present)
+    unit, _, numbers = find_units(present)
     if unit and numbers < len(present) and (len(set(present)) <= 2 or not is_unit(unit)):
         numbers = 0  # Labels such as 1st and 2nd.
     if dates > 1 and all(map(_is_season, present)):

@@ -70,9 +70,9 @@ def dates_in_numbers(numbers: Array, unread: dict[int, str]) -> Dates | None:
     return Dates(values, unread, unit, origin) if np.isfinite(values).sum() == known.size else None
 
 
-def spell_out_years(cells: Cells) -> None:
+def spell_out_years(cells: Cells, sample: list[str]) -> None:
     """Turn Jan-24 into Jan 2024, if the column shows that 24 is not the day of the month."""
-    found = [_MONTH_YEAR.fullmatch(text) for text in cells.sample() if not is_missing(text)]
+    found = [_MONTH_YEAR.fullmatch(text) for text in sample if not is_missing(text)]
     pairs = [(MONTHS.get(each[1].lower(), 0), int(each[2])) for each in found if each]
     if 2 * len(pairs) <= len(found) or not all(month for month, _ in pairs):
         return
@@ -133,6 +133,8 @@ def _fields(cell: str) -> tuple[float, ...]:
 def _day_fields(text: str) -> tuple[float, ...]:
     """Year, month and day where the spelling shows which is which, or else the numbers in order."""
     numbers = [int(digits) for digits in re.findall(r"\d+", text)]
+    if "q" in text:
+        return (max(numbers), 3 * min(numbers) - 2, 1)
     if word := MONTH_WORD.search(text):
         year, *day = numbers if numbers[0] > 31 else numbers[::-1]
         return (float(_full_year(np.array(year))), MONTHS[word[1]], day[0] if day else 1)

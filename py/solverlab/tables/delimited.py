@@ -5,19 +5,27 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice
 
 from solverlab.errors import InputError
 from solverlab.outcomes import Remedy
 from solverlab.tables.cells import is_comment, is_value, quantity, tidy
 from solverlab.tables.grid import BATCH_ROWS, Batch, Row
+from solverlab.tables.logs import CLOCK, STAMP, log_batches
+from solverlab.tables.names import is_unit
 from solverlab.tables.options import MOST_COLUMNS, SEPARATORS, AmbiguityError, check_shape
 from solverlab.tables.wrapping import unwrap
 
 _GLUE = "\N{NO-BREAK SPACE}"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
-_SPACE_WITHIN_CELL = re.compile(r" (?:(?<=[^\W\d] )(?=[(\[])|(?<=[-/.]\d\d )(?=\d\d?:\d\d))")
+_SPACE_WITHIN_CELL = re.compile(
+    r" (?:(?<=[^\W\d] )(?=[(\[])|(?<=[-/.]\d\d )(?=\d\d?:\d\d)"
+    r"|(?=±|\+/-|/ |[x×] ?10[-−^⁻⁰¹²³⁴-⁹])|(?<=[±/] )|(?<=\+/- )|(?<=[x×] )(?=10[-−^⁻⁰¹²³⁴-⁹]))"
+)
+_WORD_AFTER_NUMBER = re.compile(r"(?<=\d) ((?:[^\W\d]|[%°])\S{0,9})(?=\s)")
+_WORDS_BEFORE_NUMBERS = re.compile(r"^ *[^\W\d][^\d\n]*?(?= +[-+−]?[\d.])", re.MULTILINE)
 _ONE_COMMA = re.compile(r"[-+]?\d+,\d+")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?|[-+]?\d{1,3}")
 # R and pandas number their rows, in a column that has no name and so indents the header.
@@ -37,13 +45,27 @@ def split_text(text: str, chosen: str | None) -> tuple[Iterator[Batch], str]:
         separator, text = separator or declared[1], text[declared.end() - 1 :]
     text = unwrap(text)
     head = text[:400_000].split("\n", 300)[:-1] or [text[:400_000]]
+    if not separator and (log := log_batches(text, head)):
+        return log, "\t"
+    if STAMP.match(head[-1]):
+        separator = separator or _find_separator([STAMP.sub(r"\2", line) for line in head])
+        separator = separator.replace(SEPARATORS["none"], "\t")
+        text = STAMP.sub(partial(_stamp_as_cell, separator), text)
     separator = separator or _find_separator(head)
     if len(head) > 1 and _ROW_NUMBERS.match(text):
         names, row = (_QUOTED.sub("0", line).split(separator.strip() or None) for line in head[:2])
         text = f'""{separator}{text}' if 1 < len(names) == len(row) - 1 else text
     if separator == " ":
-        text = _glue_headers(_SPACE_WITHIN_CELL.sub(_GLUE, text.replace("\t", " ")))
+        text = _glue_headers(_glue_cells(text.replace("\t", " "), head))
     return _batches(text, separator), separator
+
+
+def _stamp_as_cell(separator: str, line: re.Match[str]) -> str:
+    """A logged line with its time as a first cell, or a header with a name for that column."""
+    stamp, rest = line.groups()
+    if any(map(is_value, rest.split(separator)[:50])):
+        return stamp + separator + rest
+    return CLOCK + separator + rest if separator in rest else rest
 
 
 def _check_length(text: str) -> None:
@@ -124,12 +146,29 @@ def _commas_separate(lines: list[tuple[int, str]]) -> bool:
     )
 
 
+def _glue_cells(text: str, head: list[str]) -> str:
+    """Keep 2.3 ± 0.1, 5 cm and the name of a sideways row in one cell each."""
+    text = _SPACE_WITHIN_CELL.sub(_GLUE, text)
+    rows = [line for line in head if re.match(r" *[-+−]?\d", line)]
+    after = [set(_WORD_AFTER_NUMBER.findall(f"{row}\n")) for row in rows] or [set()]
+    # A word in every row is a unit, unless it has a name above it or later rows may differ.
+    is_named = head[0] not in rows and len(head[0].split()) == len(head[-1].split())
+    units = set(filter(is_unit, set.intersection(*after)))
+    if units and not is_named and len(head) == text.count("\n"):
+        text = re.sub(rf"(?<=\d) (?=(?:{'|'.join(map(re.escape, units))})\s)", _GLUE, text)
+    if len(head) <= 4 and sum(map(is_value, head[-1].split()[:50])) > len(head):
+        text = _WORDS_BEFORE_NUMBERS.sub(lambda words: _GLUE.join(words[0].split()), text)
+    return text
+
+
 def _glue_headers(text: str) -> str:
-    """Keep "Air temp" in one cell, where wider gaps divide the header into the right columns."""
+    """Keep "Air temp" in one cell, where wider gaps or units divide the header into its columns."""
     *head, rest = text.split("\n", 100)
     widths = Counter(len(re.findall("[^ ]+", line)) for line in head if re.search(r"\d", line))
     for index, line in enumerate(head):
         cells = re.split(" {2,}", line.strip(" "))
+        if len(cells) == 1:  # Each name may end with its unit.
+            cells = re.split(r"(?<=[)\]]) ", cells[0])
         if widths and len(cells) == max(widths, key=widths.__getitem__) > 1:
             if any(map(is_value, cells)):
                 break

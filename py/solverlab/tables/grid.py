@@ -16,7 +16,7 @@ Row: TypeAlias = list[str]
 Skipped: TypeAlias = defaultdict[str, list[int]]
 
 BATCH_ROWS = 2_000
-_RULE = re.compile(r"[-=_:+|~* ]*([-=_~*])\1\1[-=_:+|~* ]*")
+_RULE = re.compile(r"[-=_:+|~* ]*([-=_~*])\1\1[-=_:+|~* ]*|(?: *:-+:?| *-+:)[-: ]*")
 _MAYBE_COMMENT = re.compile(r"[#%`]|//")
 
 

@@ -217,16 +217,3 @@ def _header_fits(header: Line, first: Line, width: int, separator: str) -> bool:
     if separator == ",":
         doubt += " If numbers have commas in them, save the file with semicolons or tabs."
     raise AmbiguityError(doubt, Remedy(f"start at line {first.number}, unnamed", {"header": "no"}))
-
-
-def turned(head: Batch) -> Batch | None:
-    """The rows of a small table that was typed sideways, as in "x 1 2 3" over "y 2 4 6"."""
-    rows = [row[: used_width(row)] for row in head.rows if not is_blank(row)]
-    if not 2 <= len(rows) <= 4 or len(set(map(len, rows))) > 1 or len(rows[0]) < len(rows) + 1:
-        return None
-    is_named = len({row[0] for row in rows if is_word(row[0])}) == len(rows)
-    is_two_lists = len(rows) == 2 and len(rows[0]) > 4 and all(is_value(row[0]) for row in rows)
-    if not (is_named or is_two_lists) or any(is_word(cell) for row in rows for cell in row[1:]):
-        return None
-    columns = [list(cells) for cells in zip(*rows, strict=True)]
-    return Batch(columns, range(1, len(columns) + 1))

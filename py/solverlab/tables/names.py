@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-_PREFIXED = r"[kMGcmµμunp]?(?:m|s|g|L|l|A|V|W|J|N|Pa|Hz|mol|M|K|F|C|T|H|Ω|ohms?|eV|Wh|bar|B)"
+METRIC = r"m|s|g|L|l|A|V|W|J|N|Pa|Hz|mol|M|K|F|C|T|H|Ω|ohms?|eV|Wh|bar|B"
+_PREFIXED = rf"[kMGcmµμunp]?(?:{METRIC})"
 _OTHER = (
     r"%|°[CFK]?|℃|℉|deg(?:rees?| ?[CF])?|rad|sec(?:onds?|s)?|min(?:utes?|s)?|h(?:ours?|rs?)?"
     r"|d(?:ays?)?|y(?:ea)?rs?|in|ft|mi|lbs?|oz|mph|psi|atm|ppm|rpm|dB|dL|AU|a\.u\.|[$€£]|USD|EUR"
@@ -13,6 +14,8 @@ _FACTOR = rf"(?:{_PREFIXED}|{_OTHER})(?:\^?-?\d|[⁻¹²³]+)?"
 _UNIT = re.compile(rf"(?:1/)?{_FACTOR}(?:[/·*. ]{_FACTOR}){{0,3}}")
 _BRACKETED = re.compile(r"(.*?)( ?)(?:\((.+)\)|\[(.+)\])")
 _DIVIDED = re.compile(r"(.+?)(?: ?/ ?|, | in )(.+)")
+_AFTER_UNIT = re.compile(r"(?<=\))(?:\[\d+\])+$| ?[(\[]? ?(?:±|\+/-) ?[\d.,]+ ?[)\]]?$")
+_RUN = re.compile(r"(.+?)( \(.+\))( Run #\d+)")
 _LONGEST_NAME = 16
 # Unicode does not take these letters apart into a plain one and an accent.
 _SPELLED = str.maketrans("đĐðłŁøØ\N{LATIN SMALL LETTER DOTLESS I}", "dDdlLoOi") | str.maketrans(
@@ -28,7 +31,9 @@ def is_unit(text: str) -> bool:
 
 def split_unit(header: str) -> tuple[str, str]:
     """The label and the unit of "Time (s)", "Time [s]", "t / s" or "Time, s"."""
-    header = header[:200]
+    header = _AFTER_UNIT.sub("", header[:200]) or header[:200]
+    if found := _RUN.fullmatch(header):
+        header = found[1] + found[3] + found[2]
     if (found := _BRACKETED.fullmatch(header)) and found[1]:
         unit = found[3] or found[4]
         # With no space, f(x) and ln(T) are not a label and a unit.
@@ -37,6 +42,15 @@ def split_unit(header: str) -> tuple[str, str]:
     if (found := _DIVIDED.fullmatch(header)) and _UNIT.fullmatch(found[2]) and found[1] != "1":
         return found[1], found[2]
     return header, ""
+
+
+def without_run(labels: list[str]) -> list[str]:
+    """The labels without a run's name that all of them have, as "Latest: Time" does."""
+    for pattern in (r"^[^:]+: ?(?=[^\W\d])", r" Run #\d+$"):
+        runs = {found[0] if (found := re.search(pattern, label)) else None for label in labels}
+        if len(labels) > 1 and len(runs) == 1:
+            labels = [re.sub(pattern, "", label) for label in labels]
+    return labels
 
 
 def _is_function(name: str) -> bool:

@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
+from decimal import Decimal
 
 import numpy as np
 
@@ -27,6 +27,8 @@ _HAS_DECIMALS = {
     for mark in ".,"
 }
 _HAS_GROUPS = {mark: re.compile(rf"[{mark}]\d{{2,3}}[{mark}]\d{{3}}(?!\d)") for mark in ".,"}
+_ENDS_IN_LETTER = re.compile(r"\n(?<=[^\W\d]\n)")
+_DOLLARS = re.compile(r"^[-( ]*[$£] ?[\d,]*,\d{3}", re.MULTILINE)
 _ALL_GROUPED = {
     mark: re.compile(
         rf"(?:-?(?:[1-9]\d{{0,2}}+(?:[{other_mark(mark)}]\d{{3}})++|\d++)(?:[{mark}]\d++)?+\n)*+"
@@ -42,6 +44,8 @@ def proven_marks(cells: Cells) -> set[str]:
         return any(mark in block and patterns[mark].search(block) for block in cells.blocks)
 
     marks = {mark for mark in ".," if occurs(_HAS_DECIMALS, mark)}
+    if not marks and any("," in block and _DOLLARS.search(block) for block in cells.blocks[:1]):
+        return {"."}
     return marks or {other_mark(mark) for mark in ".," if occurs(_HAS_GROUPS, mark)}
 
 
@@ -96,16 +100,13 @@ def _ambiguity(row: int, text: str, lines: Lines) -> AmbiguityError:
     )
 
 
-def usual_unit(sample: list[str]) -> tuple[str, int]:
-    """The unit that most numbers have beside them ("" for none), and how many have it."""
-    units = Counter(found.unit for found in map(quantity, sample) if found)
-    return max(units.items(), key=lambda item: (item[1], not item[0]), default=("", 0))
-
-
 def read_numbers(
-    cells: Cells, mark: str, units: Collection[str]
+    cells: Cells, mark: str, units: Mapping[str, int]
 ) -> Work[tuple[Array, dict[int, str]]]:
-    """The values, and the text of each cell that is not a number in one of these units."""
+    """The values, and the text of each cell that is not a number in one of these units.
+
+    `units` has the power of ten by which each one scales its numbers.
+    """
     parts = []
     unread: dict[int, str] = {}
     start = 0
@@ -121,11 +122,13 @@ def read_numbers(
     return np.concatenate(parts), unread
 
 
-def _read_block(block: str, mark: str, units: Collection[str]) -> Array:
-    for unit in filter(None, units):
+def _read_block(block: str, mark: str, units: Mapping[str, int]) -> Array:
+    for unit in [unit for unit, power in units.items() if unit and not power]:
         for written in (f" {unit}\n", f"{unit}\n"):
             if block.count(written) == block.count("\n"):
-                block, units = block.replace(written, "\n"), [""]
+                bare = block.replace(written, "\n")
+                if not _ENDS_IN_LETTER.search(bare):  # As kHz does, less its Hz.
+                    block, units = bare, {"": 0}
     group = other_mark(mark)
     if group in block and _ALL_GROUPED[mark].fullmatch(block):
         block = block.replace(group, "")
@@ -142,6 +145,9 @@ def _read_block(block: str, mark: str, units: Collection[str]) -> Array:
         values.append(_read_cell(written_as[len(values)], mark, units))
 
 
-def _read_cell(cell: str, mark: str, units: Collection[str]) -> float:
+def _read_cell(cell: str, mark: str, units: Mapping[str, int]) -> float:
     found = quantity(tidy(cell), mark)
-    return found.value if found and (found.unit in units or found == (0, "")) else math.nan
+    if not found or not (found.unit in units or found == (0, "")):
+        return math.nan
+    power = units.get(found.unit)
+    return float(Decimal(repr(found.value)).scaleb(power)) if power else found.value

@@ -24,7 +24,7 @@ def data_rows(columns: list[Column], lines: Lines, skipped: Skipped) -> Mask:
     kept = np.zeros(len(lines), dtype=bool)
     for column in numeric:
         kept |= column.filled
-    blank: set[int] = set()
+    blank: set[int] = set()  # And the titles that follow a blank row.
     for row in np.flatnonzero(~kept).tolist():
         texts = [_text(column, row) for column in columns]
         words = [_text(column, row) for column in numeric]
@@ -42,6 +42,8 @@ def data_rows(columns: list[Column], lines: Lines, skipped: Skipped) -> Mask:
             kept[row] = True  # A gap in the data, to be counted among the rows left out.
         else:
             skipped["no numbers"].append(int(lines[row]))
+            if after_gap and sum(map(bool, texts)) == 1:
+                blank.add(row)
     for row in _summaries(columns, kept):
         skipped["total or summary"].append(int(lines[row]))
         kept[row] = False

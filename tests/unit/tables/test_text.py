@@ -64,6 +64,18 @@ SAME_TABLE = {
     "full-width commas": "x，y\n0.5，1200\n-1.25，3\n2，4.5",
     "no-break spaces": "x\u00a0y\n0.5\u00a01200\n-1.25\u00a03\n2\u00a04.5",
     "message among the rows": "x,y\n0.5,1200\nsensor,reset\n-1.25,3\n2,4.5",
+    "log": "Ready\nx=0.5 y=1200\nx=-1.25 y=3\nx=2 y=4.5",
+    "log with units": "x: 0.5 s | y: 1200 *C\nx: -1.25 s | y: 3 *C\nx: 2 s | y: 4.5 *C",
+    "log of one value a line": "x = 0.5\ny = 1200\nx = -1.25\ny = 3\nx = 2\ny = 4.5",
+    "LaTeX": "\\begin{tabular}{cc}\n$x$ & \\textbf{y} \\\\ \\hline\n0.5 & $1.2\\times 10^{3}$ \\\\"
+    "\n$-1.25$ & 3 \\\\\n2 & 4.5\n\\end{tabular}",
+    "marked up": "| $x$ | y |\n|:-:|:-:|\n| 0.5 | **1200** |\n| -1.25 | 3 |\n| 2 | 4.5 |",
+    "from a PDF": "x / s y / g\n5 × 10−1 1200\n-1.25 3\n2 45 x 10^(-1)",
+    "footnotes": "x\ty (g)[1]\n0.5[a]\t1200[12]\n-1.25\t3\n2\t4.5",
+    "a run's name": "Latest: x (s),Latest: y (m)\n0.5,1200\n-1.25,3\n2,4.5",
+    "second run": "x\ty\n0.5\t1200\n-1.25\t3\n2\t4.5\n\nRun 2\nu\tv\n7\t8",
+    "sideways under a title": "Table 2\nx\ts\t0.5\t-1.25\t2\ny\tg\t1200\t3\t4.5",
+    "sideways in Markdown": "| x | 0.5 | -1.25 | 2 |\n|---|---|---|---|\n| y | 1200 | 3 | 4.5 |",
     "sideways": "x\t0.5\t-1.25\t2\ny\t1200\t3\t4.5",
 }
 
@@ -171,9 +183,9 @@ def test_rows_with_gaps_stay_and_are_named():
 
 
 def test_numbers_in_another_unit_are_not_mixed_in():
-    table = sl.read_table("t,m\n1,5 g\n2,700 mg\n3,6 g\n4,7")
-    np.testing.assert_array_equal(table["m"], [5, nan, 6, nan])
-    assert "“700 mg” or “7”, not a number in g" in str(table.complete(["m"])[1][0])
+    table = sl.read_table("t,m\n1,5 g\n2,7 oz\n3,6 g\n4,7\n5,9 Mg\n6,800 mg")
+    np.testing.assert_array_equal(table["m"], [5, nan, 6, nan, nan, 0.8])
+    assert "“7 oz”, “7” or “9 Mg”, not a number in g" in str(table.complete(["m"])[1][0])
 
 
 def test_skipped_lines_are_listed():

@@ -1,5 +1,6 @@
 """Which column serves as x, y and so on: as the link says, or else as the table suggests."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -11,7 +12,12 @@ from solverlab.settings import Choice
 from solverlab.tables import Column, Kind, Table
 
 NO_COLUMN = "-"
-_ROW_COUNTERS = {"id", "no", "index", "row", "column1"}
+_ROW_COUNTER = re.compile(
+    r"(?:id|no|nr|index|row|column1|trial|run|tube|sample|reading|obs|point|cycle|messung|essai)"
+    r"(?:_(?:no|nr|number|id))?",
+    re.IGNORECASE,
+)
+_TIME = re.compile(r"t|(?i:time|zeit|temps|tiempo)")
 _MOST_CLASSES = 10
 
 
@@ -45,10 +51,10 @@ def choose(table: Table, roles: Sequence[Role], given: tuple[str | None, ...]) -
             )
     waiting = [role.key for role in roles if role.takes == "numbers" and role.key not in places]
     free = [p for p, c in enumerate(table.columns) if _suits(c, X) and p not in places.values()]
-    for narrow in (_with_contents, _with_one_time):
+    for narrow in (_with_contents, _without_counters, _without_spreads, _varying, _with_one_time):
         if len(likely := narrow(table, free)) >= len(waiting):
             free = likely
-    namesakes = {names[p].lower(): p for p in reversed(free) if names[p].lower() in waiting}
+    namesakes = _namesakes(names, free, waiting)
     others = [place for place in free if place not in namesakes.values()]
     places |= namesakes | dict(
         zip((k for k in waiting if k not in namesakes), others, strict=False)
@@ -56,26 +62,55 @@ def choose(table: Table, roles: Sequence[Role], given: tuple[str | None, ...]) -
     return {role.key: places[role.key] for role in roles if role.key in places}
 
 
+def _namesakes(names: list[str], free: list[int], keys: list[str]) -> dict[str, int]:
+    """The columns that are named as their roles are, unless the others say otherwise."""
+    found = {names[p].lower(): p for p in reversed(free) if names[p].lower() in keys}
+    is_position = list(found) == ["x"] and _TIME.fullmatch(names[free[0]])
+    is_passed_over = "x" in keys and "x" in names and "x" not in found
+    return {} if is_position or is_passed_over else found
+
+
 def _suits(column: Column, role: Role) -> bool:
     return role.takes == "labels" or column.kind is not Kind.TEXT
 
 
+def is_uncertainty(name: str, measured: str) -> bool:
+    """Whether a column is named as the uncertainty of another, as Δy and y_error are."""
+    y, word = re.escape(measured), "(?i:err|error|sd|sem|std|unc|uncertainty|sigma)"
+    return bool(re.fullmatch(rf"(?:[Δδσ]_?|d|u_|{word}_(?:in_|of_)?){y}|{y}_?{word}", name))
+
+
 def _with_contents(table: Table, places: list[int]) -> list[int]:
-    return [place for place in places if not _is_unlikely(table.columns[place])]
+    """Not the empty columns, nor an instrument's few settings beside its readings."""
+    heads = {place: table.columns[place].values[:1000] for place in places}
+    return [p for p, head in heads.items() if 10 * np.isfinite(head).sum() > len(head)]
+
+
+def _without_counters(table: Table, places: list[int]) -> list[int]:
+    def counts_rows(column: Column) -> bool:
+        is_named = _ROW_COUNTER.fullmatch(column.name)
+        return bool(is_named and (np.diff(column.values[:1000]) == 1).all())
+
+    return [place for place in places if not counts_rows(table.columns[place])]
+
+
+def _without_spreads(table: Table, places: list[int]) -> list[int]:
+    names = list(table)
+    return [p for p in places if not (p and is_uncertainty(names[p], names[p - 1]))]
+
+
+def _varying(table: Table, places: list[int]) -> list[int]:
+    columns = {place: table.columns[place].values for place in places}
+    return [place for place, values in columns.items() if (values != values[:1]).any()]
 
 
 def _with_one_time(table: Table, places: list[int]) -> list[int]:
-    """Of a logger's date and time of day, only the one that moves on with every row."""
-    times = [place for place in places if table.columns[place].kind is Kind.DATE]
-    rising = [place for place in times if (np.diff(table.columns[place].values) > 0).all()]
-    return [place for place in places if place not in times or place == (rising or times)[0]]
-
-
-def _is_unlikely(column: Column) -> bool:
-    """Whether a column of numbers only counts the rows, or has nothing in it."""
-    head = column.values[:1000]
-    counts_rows = column.name.lower() in _ROW_COUNTERS and (np.diff(head) == 1).all()
-    return bool(counts_rows or np.isnan(head).all())
+    """Of a logger's date, time of day and elapsed time, only one that moves on with every row."""
+    columns = table.columns
+    dates = [place for place in places if columns[place].kind is Kind.DATE]
+    named = [p for p in places if dates and p not in dates and _TIME.fullmatch(columns[p].name)]
+    rising = [place for place in named + dates if (np.diff(columns[place].values) > 0).all()]
+    return [place for place in places if place not in dates or place == (rising or dates)[0]]
 
 
 def _as_classes(column: Column) -> tuple[bool, bool]:
@@ -106,4 +141,7 @@ def too_few_columns(roles: Sequence[Role], table: Table) -> InputError:
             f"The table has too few columns: it needs one each for {listing(needed)},"
             f" and has only {listing(list(table))}."
         )
-    return InputError(f"{lack} {texts[0].name} holds text, such as “{texts[0].values[0][:30]}”.")
+    from solverlab.tables.cells import is_word
+
+    word = next(filter(is_word, texts[-1].values[:1000]), texts[-1].values[0])
+    return InputError(f"{lack} {texts[-1].name} holds text, such as “{word[:30]}”.")
