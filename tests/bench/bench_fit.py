@@ -20,7 +20,8 @@ from harness.probe import browser_python
 from harness.serving import built_site, serving
 from harness.tables import duration, print_table
 from harness.using import open_tool, settle
-from solverlab.answers.fit.reading import pose, read_model
+from solverlab.answers.fit.reading import pose
+from solverlab.answers.fit.statement import read_model
 
 REFERENCE = Path(__file__).resolve().parents[3] / "shared" / "reference"
 

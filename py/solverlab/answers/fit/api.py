@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from solverlab.answers.fit.angles import columns_in_degrees
 from solverlab.answers.fit.estimate import estimate
-from solverlab.answers.fit.reading import Bounds, Columns, Statement, pose, read_model
+from solverlab.answers.fit.reading import Bounds, Columns, pose
 from solverlab.answers.fit.result import Fit
+from solverlab.answers.fit.statement import Statement, read_model
 from solverlab.answers.fit.verdict import judging
 from solverlab.errors import InputError
 from solverlab.work import Work, finish
@@ -70,8 +72,10 @@ def fitting(
         raise InputError('The table must map names to columns, as {"x": [1, 2], "y": [3, 5]} does.')
     named = [given.get(key) for key in ("start", "bounds", "fixed")]
     mentioned = [p for values in named if isinstance(values, Mapping) for p in values]
-    statement = read_model(model, table.keys(), mentioned) if isinstance(model, str) else model
-    posed = pose(statement, table, **given)
+    if isinstance(model, str):
+        degrees = columns_in_degrees(getattr(table, "columns", ()))
+        model = read_model(model, table.keys(), mentioned, degrees=degrees)
+    posed = pose(model, table, **given)
     found = yield from estimate(posed.problem, widely=search, seed=seed)
     judgment = yield from judging(posed.problem, found, seed)
     return Fit(posed, found, judgment, absolute=absolute_sigma, level=level)

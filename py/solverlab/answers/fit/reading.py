@@ -1,38 +1,23 @@
 """A typed model and a table, checked and turned into a least-squares problem."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from solverlab.answers.fit.models import MODELS
 from solverlab.answers.fit.problem import Problem, Rows, Values
+from solverlab.answers.fit.statement import Statement
 from solverlab.answers.fit.structure import isolate, loses_sign, uses, with_values
 from solverlab.errors import InputError
 from solverlab.floats import Array, Indices
-from solverlab.formula import Note, parse_equation
 from solverlab.formula.derivative import derivative
 from solverlab.formula.numeric import array_function
-from solverlab.formula.tree import E, Node, div, name, names, number, substitute, walk
-from solverlab.formula.words import Purpose
+from solverlab.formula.tree import Node, div, names, number, walk
 from solverlab.notation import listing, read_number, short
 
 Columns: TypeAlias = Mapping[str, Any]
 Bounds: TypeAlias = Mapping[str, tuple[float | None, float | None]]
-
-MOST_PARAMETERS = 30
-_MOST_DEPTH = 100
-
-
-class Statement(NamedTuple):
-    """A model's two sides, with its names sorted into columns and parameters."""
-
-    left: Node
-    right: Node
-    columns: tuple[str, ...]  # On the right.
-    parameters: tuple[str, ...]
-    notes: tuple[Note, ...]  # The parser's.
 
 
 class Posed(NamedTuple):
@@ -45,84 +30,6 @@ class Posed(NamedTuple):
     missing: Indices  # Rows with an empty cell.
     undefined: Indices  # Rows where the model has no value whatever its parameters, as for ln(-1).
     weighted: bool
-
-
-def read_model(
-    model: str,
-    columns: Iterable[str],
-    mentioned: Collection[str] = (),
-    aliases: Mapping[str, str] | None = None,
-) -> Statement:
-    """The model's sides and names. It is a formula, or the name of a built-in model.
-
-    Parameters that are `mentioned` elsewhere are kept whole, so that xc is not read as x times c.
-    `aliases` are further names for columns: by default, x and y for a table's only two.
-    """
-    columns = [column for column in columns if isinstance(column, str)]
-    if not columns:
-        raise InputError("The table has no named columns.")
-    if aliases is None and len(columns) == 2 and not {"x", "y", "X", "Y"} & set(columns):
-        aliases = dict(zip("xy", columns, strict=True))
-    real = {alias: name(column) for alias, column in (aliases or {}).items()}
-    listed, columns = columns, [*columns, *real]
-    if built_in := MODELS.get(model.strip().lower()):
-        x, y = _default_pair(columns)
-        model = built_in.formula(x, y, taken=columns)
-    purpose = Purpose(fitting=True, mentioned=tuple(p for p in mentioned if isinstance(p, str)))
-    equation = parse_equation(model, declared=columns, purpose=purpose)
-    unknowns = {*equation.names} - {*columns, *mentioned}
-    meant = [p for p in purpose.mentioned if p not in equation.names]
-    if {"c", "d"} <= unknowns and _has_bare_e(equation.left, equation.right):
-        meant.append("e")  # The coefficient after d.
-    if meant:
-        equation = parse_equation(model, declared=[*columns, *meant], purpose=purpose)
-    left, right = equation.left, equation.right
-    if equation.sides == 1:
-        spare = [column for column in columns if column not in equation.names]
-        left, right = name("y" if "y" in spare or not spare else spare[-1]), left
-    elif set(names(left)) - set(columns) and right.op == "name" and right.name in columns:
-        left, right = right, left
-    left, right = substitute(left, real), substitute(right, real)
-    statement = Statement(
-        left,
-        right,
-        tuple(n for n in names(right) if n in columns),
-        tuple(n for n in names(right) if n not in columns),
-        tuple(equation.notes),
-    )
-    _check(statement, listed, aliases or {})
-    return statement
-
-
-def _has_bare_e(*sides: Node) -> bool:
-    """Whether the constant e is used, and never raised to a power."""
-    holders = [node for node in walk(*sides) if E in node.args]
-    return bool(holders) and not any(node.op == "pow" and node.args[0] is E for node in holders)
-
-
-def _default_pair(columns: list[str]) -> list[str]:
-    if len(columns) < 2:
-        raise InputError("A fit needs two columns, and the table has one.")
-    return ["x", "y"] if {"x", "y"} <= set(columns) else columns[:2]
-
-
-def _check(statement: Statement, columns: list[str], aliases: Mapping[str, str]) -> None:
-    other_names = {column: f"{column} (or {alias})" for alias, column in aliases.items()}
-    known = f"The columns are {listing([other_names.get(c, c) for c in columns[:12]])}."
-    if strangers := [n for n in names(statement.left) if n not in columns]:
-        raise InputError(
-            f"The left side may hold only columns, and {strangers[0]} is not one. {known}"
-        )
-    if not names(statement.left):
-        raise InputError(f"The left side must name the column to be fitted. {known}")
-    if not statement.parameters:
-        raise InputError("The model has no parameter to fit. Add one, as k is in y = k x.")
-    if not statement.columns and len(statement.parameters) > 1:
-        raise InputError(f"The right side names no column. {known}")
-    if len(statement.parameters) > MOST_PARAMETERS:
-        raise InputError(f"A model may have at most {MOST_PARAMETERS} parameters.")
-    if statement.right.depth > _MOST_DEPTH:
-        raise InputError(f"A model may nest at most {_MOST_DEPTH} levels deep.")
 
 
 def left_inverse(left: Node) -> Node | None:

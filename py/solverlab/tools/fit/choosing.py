@@ -4,11 +4,14 @@ import re
 from itertools import product
 from typing import Any
 
+from solverlab.answers.fit.angles import bare_angles, columns_in_degrees, in_degrees
 from solverlab.answers.fit.models import MODELS, Model, origin_for, polynomial
-from solverlab.answers.fit.reading import Statement, read_model
+from solverlab.answers.fit.statement import Statement, read_model
 from solverlab.answers.fit.structure import uses
+from solverlab.formula.text import text as formula_text
+from solverlab.formula.tree import sub
 from solverlab.formula.typeset import latex, name_latex
-from solverlab.notation import short
+from solverlab.notation import listing, short
 from solverlab.settings import Switch, Text
 from solverlab.tables import Kind
 from solverlab.tools.blocks import Span, button, heading, math, strong, table, toggle
@@ -42,9 +45,10 @@ class Chooser:
     def __init__(self, page: Page, data: Data) -> None:
         self.page, self.data = page, data
         self.columns = tuple(c.name for c in data.table.columns if c.kind is not Kind.TEXT)
-        chosen = {role: data.columns[role].name for role in "xy"}
-        self.aliases = {role: name for role, name in chosen.items() if role not in self.columns}
-        self.x, self.y = (role if role in self.aliases else name for role, name in chosen.items())
+        self.roles = {role: data.columns[role].name for role in "xy"}
+        self.x, self.y = (
+            name if role in self.columns else role for role, name in self.roles.items()
+        )
         self.origin = origin_for(data["x"]) if len(data["x"]) else 0.0
         self.setting = Text(_KEY, "Model", self.formula(MODELS["line"]), "y = a exp(-x/tau) + c")
 
@@ -67,7 +71,7 @@ class Chooser:
             unknowns = math(
                 r",\ ".join(map(name_latex, uses(statement.right, statement.parameters)))
             )
-            offers = [*self._steps(), *self._whole_names(statement)]
+            offers = [*self._steps(), *self._whole_names(statement), *self._degrees(statement)]
             page.preview(self.setting, shown, statement.notes, "Fitting ", unknowns, *offers)
         finally:
             if page.link.offers("models", "The built-in models"):
@@ -81,7 +85,23 @@ class Chooser:
 
     def _read(self, text: str) -> Statement:
         mentioned = mentioned_names(self.page.link)
-        return self.page.memory.recall(read_model, text, self.columns, mentioned, self.aliases)
+        degrees = columns_in_degrees(self.data.table.columns)
+        recall = self.page.memory.recall
+        return recall(read_model, text, self.columns, mentioned, self.roles, degrees)
+
+    def _degrees(self, statement: Statement) -> list[Span]:
+        """A warning and a button, where a column with no unit looks too large for radians."""
+        left, right = statement.left, statement.right
+        unitless = [c for c in self.data.table.columns if c.name in self.columns and not c.unit]
+        angles = bare_angles(sub(left, right), [column.name for column in unitless])
+        large = [c.name for c in unitless if c.name in angles and (abs(c.values) > 7).any()]
+        if not large:
+            return []
+        mended = " = ".join(map(formula_text, in_degrees(left, right, large)))
+        return [
+            f" Radians are assumed for {listing(large)}.",
+            button("Use degrees", {_KEY: mended}),
+        ]
 
     def _steps(self) -> list[Span]:
         """For a built-in polynomial, buttons for the degrees on either side."""

@@ -14,6 +14,7 @@ from solverlab.notation import listing, read_number
 from solverlab.settings import Number, Switch, Text
 from solverlab.tables.table import Column, Kind, Skip
 from solverlab.tools.data import Data
+from solverlab.tools.data.roles import is_uncertainty
 from solverlab.tools.link import Link
 from solverlab.tools.region import Region
 
@@ -76,19 +77,30 @@ def ask_uncertainty(region: Region, data: Data, measured: str) -> tuple[Uncertai
     """The uncertainty of a column, whether it is absolute, and the confidence level."""
     group = region.group("Uncertainty and confidence", folded=True)
     if column := data.columns.get("sigma"):
-        given = Uncertainty(column.values, repr(column.name))
+        given = _from_column(column, data.table.column(measured))
     else:
         given = group.parse(SPREAD, lambda text: _read_spread(text, data.table.column(measured)))
     relative = given.sigma is not None and group.ask(RELATIVE)
     return given, not relative, group.ask(LEVEL) / 100
 
 
+def _from_column(spread: Column, measured: Column) -> Uncertainty:
+    """A column of uncertainties, which may be in percent, or in mm beside values in cm."""
+    from solverlab.tables.units import spread_scale
+
+    factor, is_share = spread_scale(spread.unit, measured.unit)
+    if factor == 1:
+        return Uncertainty(spread.values, repr(spread.name))
+    values, source = factor * spread.values, f"{factor!r} * table[{spread.name!r}]"
+    if is_share:
+        values, source = values * abs(measured.values), f"{source} * abs(table[{measured.name!r}])"
+    return Uncertainty(values, source)
+
+
 def mention_uncertainties(region: Region, data: Data, measured: str) -> None:
     """Point out a column that is named as the uncertainty of the measured one, such as Δy."""
-    y = re.escape(measured)
-    named = re.compile(rf"(?:Δ|d|sigma_|err_){y}|{y}_?(?:err|error|sd)")
     numeric = (column.name for column in data.table.columns if column.kind is Kind.NUMBER)
-    if name := next(filter(named.fullmatch, numeric), None):
+    if name := next((name for name in numeric if is_uncertainty(name, measured)), None):
         region.say(f"To weight the fit by {name}, choose it as “{SPREAD.label}”.", tone="note")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from solverlab.answers.fit import Fit, fitting
-from solverlab.answers.fit.reading import Statement
+from solverlab.answers.fit.statement import Statement
 from solverlab.formula.text import text
 from solverlab.formula.tree import name, names, number, sub, substitute
 from solverlab.outcomes import Outcome

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from solverlab.answers.fit import Fit
-from solverlab.answers.fit.reading import Statement, left_inverse
+from solverlab.answers.fit.reading import left_inverse
+from solverlab.answers.fit.statement import Statement
 from solverlab.figures import fitted
 from solverlab.figures.frame import Frame
 from solverlab.figures.sheet import Sheet

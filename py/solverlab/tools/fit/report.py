@@ -72,6 +72,8 @@ def headline(region: Region, fit: Fit, source: Table, *remedies: Span) -> None:
         region.say(*spans, fit.sentence, *origins, tone="note")
     else:
         region.say(fit.sentence, *remedies, tone="headline")
+        if len(fit.undetermined) > 1 and fit.points > len(fit.parameters) and not remedies:
+            region.say("If one is a known constant, type its value in the model.", tone="note")
     if len(fit.undefined):
         skipped = Skip("the model is undefined there", source.lines[fit.undefined].tolist())
         region.say(f"Left out: {skipped}.", tone="warning")
