@@ -152,7 +152,7 @@ def _glue_cells(text: str, head: list[str]) -> str:
     rows = [line for line in head if re.match(r" *[-+−]?\d", line)]
     after = [set(_WORD_AFTER_NUMBER.findall(f"{row}\n")) for row in rows] or [set()]
     # A word in every row is a unit, unless it has a name above it or later rows may differ.
-    is_named = head[0] not in rows and len(head[0].split()) == len(head[-1].split())
+    is_named = any(len(line.split()) == len(head[-1].split()) for line in {*head} - {*rows})
     units = set(filter(is_unit, set.intersection(*after)))
     if units and not is_named and len(head) == text.count("\n"):
         text = re.sub(rf"(?<=\d) (?=(?:{'|'.join(map(re.escape, units))})\s)", _GLUE, text)

@@ -29,6 +29,8 @@ def log_batches(text: str, head: list[str]) -> Iterator[Batch] | None:
     counts = Counter(name for line in lines for name in _fields(line))
     names = [name for name, times in counts.items() if times > 1 + len(lines) // 30]
     is_log = 2 * sum(not found.isdisjoint(names) for found in later) > len(later)
+    if len(set(names) - {CLOCK}) == 1 and re.search(r"\d,\d", lines[-1]):
+        return None  # In "point: 1,2" the comma may divide two values.
     return _batches(text.split("\n"), names) if is_log else None
 
 
@@ -74,7 +76,8 @@ def _batches(lines: list[str], names: list[str]) -> Iterator[Batch]:
             yield Batch(rows, numbers, number / len(lines))
             rows, numbers = [], []
         record = fields if own else {}
-        # Alone in its row, a line that is not understood is listed as skipped.
-        rows.append([record.get(name, "") for name in names] if own else [line.strip()])
+        # As a comment, a line that is not understood is listed, and cannot pass for a value.
+        unread = [f"# {line}"] if line.strip() else []
+        rows.append([record.get(name, "") for name in names] if own else unread)
         numbers.append(number)
     yield Batch(rows, numbers, 1)

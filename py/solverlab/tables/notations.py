@@ -39,8 +39,10 @@ def _are_ratios(present: list[str], header: str) -> bool:
     ratios = [found for found in map(_RATIO.fullmatch, present) if found]
     if 2 * len(ratios) <= len(present):
         return False
+    if any(moment(text) and not text.startswith("1:") for text in present):
+        return False
     return bool(_RATIO_HEADER.search(header)) or any(
-        not moment(found[0]) if ":" in found[0] else int(found[1][:3].strip(",")) > 31
+        not moment(found[0]) if ":" in found[0] else int(found[1].replace(",", "")) > 31
         for found in ratios
     )
 

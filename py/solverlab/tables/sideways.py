@@ -20,6 +20,8 @@ def turned(head: Batch, rest: Iterator[Batch]) -> tuple[Batch, Note] | None:
     rows = [row for _, row in lines[len(titles) :] if not _is_remark(row)]
     if len(rows) < 2 or len(lines) > MOST_COLUMNS * (head.done or 1):
         return None
+    if any(_is_remark(row) and is_value(row[0]) for _, row in lines):
+        return None  # Short rows of an upright table.
     lead = next((place for place, cell in enumerate(rows[0]) if is_value(cell)), 0)
     if not _lies_sideways(rows, lead) or any(len(row) >= len(rows[0]) for _, row in titles):
         return None

@@ -40,7 +40,8 @@ def find_units(sample: list[str], declared: str = "") -> Units:
     powers = _multiples(name)
     if declared in powers and len(written) > 1:
         name, powers = declared, _multiples(declared)
-    if name in {declared, "°", *_MONEY}:
+    # Among cells in mm under a header in m, a bare number could be in either.
+    if name in {"°", *_MONEY} or (name == declared and (not usual or declared in written)):
         powers[""] = 0
     if not declared or is_unit(declared):
         name, powers = _bare_prefixes(set(written), declared) or (name, powers)
@@ -70,7 +71,9 @@ def _bare_prefixes(written: set[str], declared: str) -> tuple[str, dict[str, int
     money = max((unit[0] for unit in written if unit.startswith(_MONEY)), default="")
     suffixes = {unit.removeprefix(money) for unit in written} - {""}
     family = next((each for each in (_COUNTS, _SMALL) if suffixes <= each.keys()), None)
-    if family is None or not ("k" in suffixes or len(suffixes) > 1):
+    if family is None or not ("k" in suffixes or len(suffixes - {"G", "R"}) > 1):
+        return None
+    if family is _COUNTS and declared in family:  # The header's M may be millions.
         return None
     # Under a header in kΩ, 4.7k is 4.7.
     found = _PREFIXED.fullmatch(declared)

@@ -20,7 +20,7 @@ def read_column(header, cells):
         ("R (kΩ)", "1k|4.7k|10k", [1, 4.7, 10], "kΩ"),
         ("C", "470p|100n|2.2u", [470e-12, 100e-9, 2.2e-6], ""),
         ("f", "200 Hz|500 Hz|1.1 kHz", [200, 500, 1100], "Hz"),
-        ("U (V)", "850 mV|950 mV|1.5", [0.85, 0.95, 1.5], "V"),
+        ("U (V)", "850 mV|950 mV|1.5 V", [0.85, 0.95, 1.5], "V"),
         ("c", "1M|2M|3M", [1, 2, 3], "M"),
         ("c", "500 mM|1 M|2 M", [0.5, 1, 2], "M"),
         ("GDP", "$900M|$1.2B|$2B", [9e8, 1.2e9, 2e9], "$"),
@@ -59,7 +59,7 @@ def test_uncertainties(cells):
 
 
 def test_a_log_keeps_its_times_and_lists_what_is_not_understood():
-    lines = ["T=21.5 H=40", "T=21.6 H=41", "T=2#1 7", "T=nan H=42", "T=21.9 H=43"]
+    lines = ["T=21.5 H=40", "T=21.6 H=41", "21.7", "T=nan H=42", "T=21.9 H=43"]
     table = sl.read_table("".join(f"00:00:0{n}.500 -> {line}\n" for n, line in enumerate(lines)))
     assert table["clock"].tolist() == [0.5, 1.5, 3.5, 4.5]
     np.testing.assert_array_equal(table["T"], [21.5, 21.6, np.nan, 21.9])
@@ -70,6 +70,16 @@ def test_a_log_keeps_its_times_and_lists_what_is_not_understood():
 def test_a_colon_in_a_table_does_not_make_it_a_log(first):
     table = sl.read_table("a,b,c\n" + "".join(f"{first}{n},{n},4\n" for n in range(5)))
     assert table["b"].tolist() == [0, 1, 2, 3, 4]
+
+
+def test_settings_in_rows_do_not_turn_the_table_under_them():
+    table = sl.read_table("Range,0,10,20\nGain,1,2,3\nx,y\n1,2\n2,3\n3,4\n4,5")
+    assert table["y"].tolist() == [2, 3, 4, 5]
+
+
+@pytest.mark.parametrize(("header", "cells"), [("L (m)", "5 mm|6 mm|7"), ("N (M)", "1.2|2|500k")])
+def test_a_number_of_doubtful_size_is_a_gap(header, cells):
+    assert read_column(header, cells).columns[1].filled.tolist() == [True, True, False]
 
 
 def test_years_across_the_top_are_turned_however_many_rows_there_are():
