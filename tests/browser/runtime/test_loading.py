@@ -1,8 +1,10 @@
 """Start-up: its progress, its failures, and frames that have no origin."""
 
+import itertools
 import time
 
 import pytest
+from playwright.sync_api import expect
 
 from harness.link import Link
 from harness.probe import SnippetError, run_python
@@ -77,6 +79,28 @@ def test_a_page_that_arrives_in_pieces_has_no_fault_and_keeps_its_math_readable(
         settle(page)
         assert page.locator(".katex-mathml:has(mfrac)").first.evaluate("(it) => it.offsetWidth")
         page.close()  # While its server still answers.
+
+
+def test_a_theme_that_is_set_while_figures_arrive_brings_no_fault(page, site_folder):
+    numbers = itertools.count()
+
+    class Halfway(Handler):
+        """The first light figures stay unfinished while the dark ones overtake them."""
+
+        def copyfile(self, source, outputfile):
+            if "/app." in self.path:
+                time.sleep(1)
+            if self.path.endswith(".webp") and next(numbers) < 3:
+                outputfile.write(source.read(4000))
+                time.sleep(3)
+            super().copyfile(source, outputfile)
+
+    with serving(site_folder, Halfway) as url:
+        page.goto(f"{url}learn/gradient-descent/#embed=1&theme=dark")
+        settle(page)
+        assert page.locator(".live img").count() > 5
+        expect(page.locator(".live source[media*=color-scheme]")).to_have_count(0)
+        page.close()
 
 
 def test_an_embed_downloads_nothing_until_started_and_then_shows_progress(page, probe):

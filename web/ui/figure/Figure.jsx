@@ -74,7 +74,8 @@ export function Figure({ name, slot, standalone }) {
           onKeyDown={(event) => gestures.key(event)}
           onWheel={onWheel}
         >
-          {stills && <Still stills={stills} theme={model.params.theme} />}
+          {/* A new element for a new theme: Firefox calls an image corrupt if it is swapped midway. */}
+          {stills && <Still key={model.params.theme} stills={stills} theme={model.params.theme} />}
           <canvas
             ref={canvas}
             role="img"
