@@ -1,9 +1,9 @@
 // A page of text with live figures in it: a lesson, the contents or the home page.
 
 import { h, render } from "preact";
+import { reportActivity } from "../state/activity.js";
 import { only, readFragment } from "../state/link.js";
 import { CopyButton } from "../ui/CopyButton.jsx";
-import { reportActivity } from "./activity.js";
 import { hostEmbed } from "./embed.js";
 import { showProgress } from "./lessonProgress.js";
 import { part, parts, startExercise, startPrediction } from "./lessonTasks.js";

@@ -1,10 +1,10 @@
 // A tool's own page: one view, whose state is the address.
 
 import { render } from "preact";
+import { reportActivity } from "../state/activity.js";
 import { keepAddress } from "../state/history.js";
 import { readFragment } from "../state/link.js";
 import { Share } from "../ui/Share.jsx";
-import { reportActivity } from "./activity.js";
 import { hostEmbed } from "./embed.js";
 import { applyFraming } from "./framing.js";
 import { mountView } from "./views.jsx";

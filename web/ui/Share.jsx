@@ -1,6 +1,7 @@
 // The Share button: a link to the view, and an iframe snippet with a live preview.
 
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { reportActivity } from "../state/activity.js";
 import { FRAMING, hides, without } from "../state/link.js";
 import { Model } from "../state/model.js";
 import { CopyButton } from "./CopyButton.jsx";
@@ -113,6 +114,7 @@ function Preview({ preview, params, onHeight }) {
     preview.open(params);
     preview.wake();
   }, [preview, JSON.stringify(params)]);
+  useLayoutEffect(() => reportActivity([preview]), [preview]);
   useEffect(() => {
     const sizes = new ResizeObserver(([{ target }]) => {
       onHeight(10 * Math.ceil(target.clientHeight / 10));
