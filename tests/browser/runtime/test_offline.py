@@ -10,9 +10,11 @@ from harness.serving import serving
 from solverlab_site import offline
 from solverlab_site.server import Handler
 
+# The page looks for an update itself. A second look that overlaps it would get the same answer.
 CONTROLLED = """async () => {
   const workers = navigator.serviceWorker;
   if (!workers.controller) await new Promise((resolve) => (workers.oncontrollerchange = resolve));
+  await (await workers.ready).update();
 }"""
 UPDATE = """async () => {
   const registration = await navigator.serviceWorker.ready;
