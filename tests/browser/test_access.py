@@ -11,6 +11,20 @@ AUDIT = """async (values) => {
     const { violations } = await axe.run({ runOnly: { type: "tag", values } });
     return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)}`);
 }"""
+# A new size or theme is noticed in the next frame, as is a figure that has come near.
+STAYS_READY = """async () => {
+    for (let frames = 0; frames < 2; frames++) await new Promise(requestAnimationFrame);
+    await new Promise((done) => setTimeout(done));
+    return document.documentElement.dataset.state === "ready";
+}"""
+
+
+def come_to_rest(page):
+    """A figure that comes alive changes in height, and so may bring another near enough to wake."""
+    settle(page)
+    while not page.evaluate(STAYS_READY):
+        settle(page)
+    settle(page)
 
 
 def faults(page):
@@ -19,11 +33,12 @@ def faults(page):
         page.evaluate((toolchain.node_modules() / "axe-core/axe.min.js").read_text("utf-8"))
     found = []
     for theme, width in (("light", 1280), ("dark", 360)):
+        come_to_rest(page)
         page.emulate_media(color_scheme=theme, reduced_motion="reduce")
         page.evaluate("(theme) => { document.documentElement.dataset.theme = theme }", theme)
+        come_to_rest(page)
         page.set_viewport_size({"width": width, "height": 800})
-        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 150)))")
-        settle(page)
+        come_to_rest(page)
         found += page.evaluate(AUDIT, RULES)
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             found.append(f"wider than {width} px")

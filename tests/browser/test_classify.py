@@ -19,10 +19,12 @@ def test_bending_a_boundary_and_placing_points(page, site):
 
     page.get_by_text("Rings", exact=True).click()
     expect(answer).to_contain_text("No straight line can separate")
+    settle(page)
     straight = picture(page, "plane")
     page.get_by_role("button", name="Switch on x² and y²").click()
     expect(answer).to_contain_text("with x² and y² a curve can")
     expect(page.locator(".method")).to_contain_text("120 of 120")
+    settle(page)
     assert picture(page, "plane") != straight
     assert link_state(page).items() >= {"sample": "rings", "x2": "1", "y2": "1"}.items()
 

@@ -110,6 +110,7 @@ def test_points_are_added_and_dragged_but_imported_ones_are_locked(page, site):
     expect(page.locator("[data-handle]")).to_have_count(0)
 
     page.locator("[name=unlock]").check()
+    settle(page)
     page.locator("[data-handle='line 2']").hover()
     page.mouse.down()
     page.mouse.move(*point_at(page, 0.5, 0.7), steps=5)

@@ -119,6 +119,7 @@ def test_the_snippet_from_share_works_in_a_course(page, site, host, tmp_path, bu
     expect(dialog.get_by_label("Link", exact=True)).to_have_value(re.compile("hide=answer$"))
     expect(dialog.get_by_role("tab")).to_have_text(["Code", "Export"])
     expect(dialog.get_by_role("checkbox", name="Table")).to_be_disabled()
+    settle(page)
 
     build(
         tmp_path,

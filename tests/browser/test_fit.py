@@ -26,8 +26,10 @@ def test_a_file_is_fitted_with_no_guess_and_exported(page, site, tmp_path):
     expect(answer).to_contain_text("Best fit to 60 points")
     expect(page.get_by_text("1 row left out")).to_be_visible()
 
+    settle(page)
     line = picture(page, "plot")
     page.get_by_role("button", name="Try them all").click()
+    settle(page)
     page.get_by_role("region", name="Models ranked by AICc").get_by_role("button").first.click()
     settle(page)
     assert link_state(page)["f"] == "y = a sin(omega x + phi) + c"

@@ -36,6 +36,13 @@ def m(x):
             print("refused")
     yield x
 """
+NOTE_AN_ORDER = """() => {
+  const { postMessage } = MessagePort.prototype;
+  MessagePort.prototype.postMessage = function (message, transfer) {
+    window.ordered ||= message?.type === "run";
+    postMessage.call(this, message, transfer);
+  };
+}"""
 
 
 def run(page):
@@ -80,6 +87,7 @@ def test_a_method_is_edited_and_run_by_keyboard_alone(page, site):
     page.keyboard.press("Control+Enter")
     expect(page.locator(".editor-output")).to_contain_text("at 1.5")
     expect(page.locator(".editor .verdict")).to_contain_text("Converged in 5 steps")
+    settle(page)
     assert link_state(page)["code"].endswith("\n        print('at', m)")
     page.keyboard.press("Escape")
     page.keyboard.press("Tab")
@@ -100,7 +108,9 @@ def test_runaway_code_ends_with_a_message_and_can_be_stopped(page, site):
         expect(page.locator(".faulty-line")).to_have_count(int("Line" in words))
         expect(page.locator(".cm-content")).to_contain_text(body)
 
+    page.evaluate(NOTE_AN_ORDER)
     page.get_by_role("button", name="Run", exact=True).click()
+    page.wait_for_function("() => window.ordered")  # Stop spares a sandbox that has no work yet.
     page.locator(".editor").get_by_role("button", name="Stop").click()
     expect(sandboxes(page)).to_have_count(0)
     settle(page)

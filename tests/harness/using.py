@@ -2,6 +2,12 @@
 
 from urllib.parse import parse_qsl, quote, urlsplit
 
+# A font is asked for only when text that uses it is laid out, which reading a size brings about.
+SETTLED = """() => document.documentElement.dataset.state === "ready"
+  && document.body.offsetHeight >= 0
+  && document.fonts.status === "loaded"
+  && [...document.images].every((image) => image.complete)"""
+
 
 def link(site, tool, **params):
     """A link to a tool. An underscore in a key stands for a hyphen."""
@@ -12,8 +18,12 @@ def link(site, tool, **params):
 
 
 def settle(page):
-    """Wait until Python has answered everything that was asked."""
-    page.wait_for_selector("html[data-state=ready]", state="attached")
+    """Wait until Python has answered everything that was asked, and fonts and images are in.
+
+    Do this before measuring a page, and before leaving, reloading or resizing it: Firefox reports
+    a font or an image that is cut off as a page error.
+    """
+    page.wait_for_function(SETTLED, polling=20)
 
 
 def open_tool(page, site, tool, **params):
