@@ -36,13 +36,6 @@ def m(x):
             print("refused")
     yield x
 """
-NOTE_AN_ORDER = """() => {
-  const { postMessage } = MessagePort.prototype;
-  MessagePort.prototype.postMessage = function (message, transfer) {
-    window.ordered ||= message?.type === "run";
-    postMessage.call(this, message, transfer);
-  };
-}"""
 
 
 def run(page):
@@ -108,9 +101,7 @@ def test_runaway_code_ends_with_a_message_and_can_be_stopped(page, site):
         expect(page.locator(".faulty-line")).to_have_count(int("Line" in words))
         expect(page.locator(".cm-content")).to_contain_text(body)
 
-    page.evaluate(NOTE_AN_ORDER)
     page.get_by_role("button", name="Run", exact=True).click()
-    page.wait_for_function("() => window.ordered")  # Stop spares a sandbox that has no work yet.
     page.locator(".editor").get_by_role("button", name="Stop").click()
     expect(sandboxes(page)).to_have_count(0)
     settle(page)
@@ -120,6 +111,15 @@ def test_runaway_code_ends_with_a_message_and_can_be_stopped(page, site):
     run(page)
     assert link_state(page)["code"] == "def m(): yield 0"
     expect(page.locator(".editor .verdict")).to_have_attribute("data-outcome", "converged")
+
+
+def test_stop_ends_a_sandbox_that_is_still_waiting_for_its_work(page, site):
+    open_tool(page, site, "minimize", **BOWL, code=HALVING)
+    page.evaluate("() => { Worker.prototype.postMessage = () => {}; }")
+    page.get_by_role("button", name="Run", exact=True).click()
+    expect(sandboxes(page)).to_have_count(1)
+    page.locator(".editor").get_by_role("button", name="Stop").click()
+    expect(sandboxes(page)).to_have_count(0)
 
 
 def test_code_has_no_origin_and_reaches_no_server(browser, site, tmp_path):

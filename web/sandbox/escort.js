@@ -6,7 +6,7 @@ import { changed } from "../state/link.js";
 /** @import {Runtime, Submission} from "../runtime/client.js" */
 /** @import {Sandbox} from "./sandbox.js" */
 /** @typedef {{slot: string, order: string, sources: Record<string, string>}} Errand */
-/** @typedef {{job: Submission, request?: any, next?: Submission, timer?: number}} Trip */
+/** @typedef {{job: Submission, request?: any, next?: Submission, timer?: number, ended?: boolean}} Trip */
 
 // How long newer input waits for a job to be shown. Without this, a drag would never see a frame.
 const GRACE_MS = 300;
@@ -51,7 +51,8 @@ export class Escort {
   /** @param {string} channel */
   cancel(channel) {
     const trip = this.#trips.get(channel);
-    if (trip && this.#away.has(trip)) this.#sandbox.interrupt(STOPPED);
+    // Even between errands: the sandbox may be starting, or still at work for an earlier trip.
+    if (trip && !trip.ended) this.#sandbox.end(STOPPED);
     this.#drop(channel);
     this.#runtime.cancel(channel);
   }
@@ -103,10 +104,12 @@ export class Escort {
       onDone: () => {
         if (this.#trips.get(channel) !== trip) return;
         if (errand) return void this.#carry(channel, trip, errand);
+        trip.ended = true;
         job.onDone?.();
         this.#giveWay(channel, trip);
       },
       onError: (message) => {
+        trip.ended = true;
         job.onError?.(message);
         this.#giveWay(channel, trip);
       },

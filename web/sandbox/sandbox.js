@@ -38,7 +38,7 @@ export class Sandbox {
   /** @param {import("../runtime/client.js").Runtime} runtime When it is released, so is this. */
   constructor(runtime) {
     this.#downloads = runtime.downloads;
-    runtime.subscribe(({ state }) => state === "idle" && this.#abandon(""));
+    runtime.subscribe(({ state }) => state === "idle" && this.end(""));
   }
 
   /** Start Python, which runs nobody's code until there is an order. */
@@ -49,7 +49,7 @@ export class Sandbox {
     const listeners = {
       onProgress() {},
       onMessage: (/** @type {any} */ message) => this.#receive(message),
-      onFailure: (/** @type {string} */ reason) => this.#abandon(this.#ready ? CRASHED : reason),
+      onFailure: (/** @type {string} */ reason) => this.end(this.#ready ? CRASHED : reason),
     };
     this.#instance = new Instance(this.#downloads, listeners, spawn);
   }
@@ -73,7 +73,7 @@ export class Sandbox {
 
   /** End whatever is running. @param {string} reason Its reports will say this. */
   interrupt(reason) {
-    if (this.#tasks.size) this.#abandon(reason);
+    if (this.#tasks.size) this.end(reason);
   }
 
   /** @param {Task} task */
@@ -92,19 +92,19 @@ export class Sandbox {
     const task = [...this.#tasks.values()].find(({ id }) => id === message.id);
     if (!task) return;
     if (message.type === "missing") this.#resumeWith(message.pack, task);
-    else if (message.type === "error") this.#abandon(`${CRASHED} ${String(message.text)}`);
+    else if (message.type === "error") this.end(`${CRASHED} ${String(message.text)}`);
     else if (message.type === "message") this.#finish(task, message.text);
   }
 
   /** @param {Task} task @param {unknown} text */
   #finish(task, text) {
     if (typeof text !== "string" || text.length > LONGEST_REPORT) {
-      return this.#abandon("The code's result is too large for the page. Ask for fewer steps.");
+      return this.end("The code's result is too large for the page. Ask for fewer steps.");
     }
     this.#tasks.delete(task.slot);
     task.report.resolve(text);
     // WebAssembly never gives memory back.
-    if (text.includes('"message":"MemoryError') && this.#tasks.size === 0) this.#abandon("");
+    if (text.includes('"message":"MemoryError') && this.#tasks.size === 0) this.end("");
   }
 
   /** @param {string} pack @param {Task} task */
@@ -115,27 +115,27 @@ export class Sandbox {
       await instance?.supply(pack);
       if (this.#tasks.get(task.slot) === task) this.#send(task);
     } catch (error) {
-      if (instance === this.#instance) this.#abandon(/** @type {Error} */ (error).message);
+      if (instance === this.#instance) this.end(/** @type {Error} */ (error).message);
     }
   }
 
   #tick() {
     this.#silentMs += TICK_MS;
     if (!this.#ready) {
-      if (this.#silentMs > PATIENCE_MS.boot) this.#abandon("Python did not finish starting.");
+      if (this.#silentMs > PATIENCE_MS.boot) this.end("Python did not finish starting.");
     } else if (this.#tasks.size === 0) {
-      if (this.#silentMs > PATIENCE_MS.idle) this.#abandon("");
+      if (this.#silentMs > PATIENCE_MS.idle) this.end("");
     } else if ([...this.#tasks.values()].every(({ id }) => id === 0)) {
       this.#silentMs = 0; // A download is under way, and has a time limit of its own.
     } else {
       this.#busyMs += TICK_MS;
       const late = this.#silentMs > PATIENCE_MS.silence || this.#busyMs > PATIENCE_MS.task;
-      if (late) this.#abandon(SILENT);
+      if (late) this.end(SILENT);
     }
   }
 
-  /** @param {string} message */
-  #abandon(message) {
+  /** Throw the interpreter away. @param {string} message Unfinished reports will say this. */
+  end(message) {
     clearInterval(this.#clock);
     this.#instance?.terminate();
     this.#instance = undefined;
