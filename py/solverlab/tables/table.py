@@ -107,6 +107,16 @@ class Table(Mapping[str, NDArray[Any]]):
                 return found[0]
         raise KeyError(f"No column is called {key!r}. The columns are {listing(list(self))}.")
 
+    def uncertainties(self, key: str, of: str) -> NDArray[Any]:
+        """A column of uncertainties, in the unit of the column that they belong to."""
+        from solverlab.tables.units import spread_scale
+
+        spread, measured = self.column(key), self.column(of)
+        factor, is_share = spread_scale(spread.unit, measured.unit)
+        if factor == 1:
+            return spread.values
+        return np.asarray(factor * spread.values * (abs(measured.values) if is_share else 1))
+
     def __getitem__(self, key: str) -> NDArray[Any]:
         return self.column(key).values
 

@@ -14,6 +14,8 @@ _LATEX_LAYOUT = re.compile(
     r"\\(?:begin|end|caption|label|c(?:mid)?(?:line|rule))\b.*|\\\\(?:\[\w+\])?"
     r"|\\(?:hline|[a-z]+rule|centering)\b|\\[A-Za-z]+(?=\{)|\\[,;! ]"
 )
+_BULLET = re.compile(r"^ *[-*•] +(?=[(\[]?[-+−]?[\d.])", re.MULTILINE)
+_UNMARKED = re.compile(r"^ *[-+−]?[\d.]", re.MULTILINE)
 _MARKED_UP = re.compile(r"(\*\*|\$|`)([^|\n*$`]+)\1")
 
 
@@ -24,6 +26,9 @@ def unwrap(text: str) -> str:
         text = _from_latex(text)
     elif sum(line.startswith("|") for line in head) > 1:
         text = _MARKED_UP.sub(r"\2", text)
+    # A dash is a bullet only if no line begins with a number of its own.
+    if sum(bool(_BULLET.match(line)) for line in head) > 1 and not _UNMARKED.search(text):
+        text = _BULLET.sub("", text)
     if "# " in text and '"' not in text:
         text = _REMARK.sub("", text)
     if not any(mark in line for line in head for mark in ",;\t "):

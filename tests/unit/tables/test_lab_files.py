@@ -106,3 +106,21 @@ def test_the_first_choice_of_columns(text, chosen):
     table = sl.read_table(text)
     places = choose(table, (X, Y), (None, None))
     assert [list(table)[places[role]] for role in "xy"] == chosen.split()
+
+
+@pytest.mark.parametrize("line", ["- {}, {}", "* {} {}", "• ({}, {})"])
+def test_a_bullet_is_no_minus_sign(line):
+    text = "".join(f"{line.format(x, y)}\n" for x, y in [(-1, 2), (2, 4), (3, 7)])
+    assert [column.tolist() for column in sl.read_table(text).values()] == [[-1, 2, 3], [2, 4, 7]]
+
+
+def test_a_spaced_minus_sign_is_no_bullet():
+    assert sl.read_table("x,y\n- 2,1\n- 1,2\n0,3")["x"].tolist() == [-2, -1, 0]
+
+
+@pytest.mark.parametrize(("unit", "sizes"), [("mm", [1, 2, 4]), ("%", [5, 5, 5])])
+def test_a_fit_brings_uncertainties_to_the_unit_of_what_was_measured(unit, sizes):
+    rows = "".join(f"{x},{y},{s}\n" for x, y, s in zip([1, 2, 3], [2, 4, 8], sizes, strict=True))
+    table = sl.read_table(f"t,L (cm),dL ({unit})\n{rows}")
+    by_hand = sl.fit("L = k t", table, sigma=[0.1, 0.2, 0.4])
+    assert sl.fit("L = k t", table, sigma="dL").errors == pytest.approx(by_hand.errors)

@@ -56,7 +56,7 @@ def pose(
         sizes = [f"{column} has {len(values):,}" for column, values in data.items()]
         raise InputError(f"The columns differ in length: {listing(sizes)}.")
     target = _values(left, data)
-    spread = _uncertainties(sigma, table, len(target))
+    spread = _uncertainties(sigma, table, names(left)[0], len(target))
     wanted = _wanted(exclude, len(target))
     present = np.logical_and.reduce([np.isfinite(column) for column in (spread, *data.values())])
     if len(bad := np.flatnonzero(wanted & present & (spread <= 0))):
@@ -129,11 +129,12 @@ def _data_parts(tree: Node, parameters: Collection[str]) -> Iterator[Node]:
                 yield arg
 
 
-def _uncertainties(sigma: Any, table: Columns, count: int) -> Array:
+def _uncertainties(sigma: Any, table: Columns, measured: str, count: int) -> Array:
     if isinstance(sigma, str):
         if sigma not in table:
             raise InputError(f"There is no column {sigma[:40]} of uncertainties.", key="sigma")
-        sigma = table[sigma]
+        converted = getattr(table, "uncertainties", None)  # A table that was read knows its units.
+        sigma = converted(sigma, measured) if converted else table[sigma]
     if np.ndim(sigma) == 0:
         return np.full(count, 1.0 if sigma is None else _cell(sigma))
     spread = numbers(sigma, "sigma")

@@ -12,7 +12,7 @@ from solverlab.floats import Mask
 from solverlab.formula import parse_expression
 from solverlab.notation import listing, read_number
 from solverlab.settings import Number, Switch, Text
-from solverlab.tables.table import Column, Kind, Skip
+from solverlab.tables.table import Column, Kind, Skip, Table
 from solverlab.tools.data import Data
 from solverlab.tools.data.roles import is_uncertainty
 from solverlab.tools.link import Link
@@ -77,24 +77,21 @@ def ask_uncertainty(region: Region, data: Data, measured: str) -> tuple[Uncertai
     """The uncertainty of a column, whether it is absolute, and the confidence level."""
     group = region.group("Uncertainty and confidence", folded=True)
     if column := data.columns.get("sigma"):
-        given = _from_column(column, data.table.column(measured))
+        given = _from_column(data.table, column, data.table.column(measured))
     else:
         given = group.parse(SPREAD, lambda text: _read_spread(text, data.table.column(measured)))
     relative = given.sigma is not None and group.ask(RELATIVE)
     return given, not relative, group.ask(LEVEL) / 100
 
 
-def _from_column(spread: Column, measured: Column) -> Uncertainty:
+def _from_column(table: Table, spread: Column, measured: Column) -> Uncertainty:
     """A column of uncertainties, which may be in percent, or in mm beside values in cm."""
     from solverlab.tables.units import spread_scale
 
     factor, is_share = spread_scale(spread.unit, measured.unit)
-    if factor == 1:
-        return Uncertainty(spread.values, repr(spread.name))
-    values, source = factor * spread.values, f"{factor!r} * table[{spread.name!r}]"
-    if is_share:
-        values, source = values * abs(measured.values), f"{source} * abs(table[{measured.name!r}])"
-    return Uncertainty(values, source)
+    source = repr(spread.name) if factor == 1 else f"{factor!r} * table[{spread.name!r}]"
+    source += f" * abs(table[{measured.name!r}])" * is_share
+    return Uncertainty(table.uncertainties(spread.name, measured.name), source)
 
 
 def mention_uncertainties(region: Region, data: Data, measured: str) -> None:
