@@ -60,3 +60,15 @@ def test_from_a_typed_function_to_a_checked_answer(page, site):
     assert page.locator(".working li").count() < 40
     page.get_by_role("button", name="Show all 80 steps").dispatch_event("click")
     expect(page.locator(".working li")).to_have_count(80)
+
+
+def test_a_link_at_fault_shows_none_of_the_opening_examples_steps(page, site):
+    open_tool(page, site, "differentiate", f="derivative of x^2")
+    expect(page.get_by_role("alert")).to_contain_text("is not part of a formula")
+    steps = page.locator(".working").first
+    expect(steps).to_contain_text("Product rule")
+    expect(steps).to_be_hidden()
+    page.get_by_role("button", name="Remove it").click()
+    expect(steps).not_to_contain_text("Product rule")
+    expect(steps).to_be_visible()
+    settle(page)

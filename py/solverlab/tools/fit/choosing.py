@@ -72,7 +72,7 @@ class Chooser:
                 r",\ ".join(map(name_latex, uses(statement.right, statement.parameters)))
             )
             offers = [*self._steps(), *self._whole_names(statement), *self._degrees(statement)]
-            page.preview(self.setting, shown, statement.notes, "Fitting ", unknowns, *offers)
+            page.preview(self.setting, shown, statement.notes, "Fitting ", unknowns, ".", *offers)
         finally:
             if page.link.offers("models", "The built-in models"):
                 choices = region.group("Built-in models")
