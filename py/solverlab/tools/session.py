@@ -64,7 +64,8 @@ class Session:
             yield from self._changes(page)
             if isinstance(item, Sheet):
                 yield from self._picture(item, page.request.density)
-                if page.held and began + _FRAME < perf_counter() < self._view_due:
+                is_paired = page.figures.get(item.name) == "half"  # Its partner must keep up.
+                if page.held and not is_paired and began + _FRAME < perf_counter() < self._view_due:
                     yield None
             elif item is READY or perf_counter() > pause_at:
                 yield self._view(page) if item is READY else (_encode({"progress": item}), None)

@@ -138,3 +138,13 @@ def test_a_slow_drag_may_move_on_after_its_figure_while_the_text_is_fresh(
     sent = list(live.reply(Request("minimize", BOWL | {"rate": "0.2"}, held=held)))
     figure = next(index for index, reply in enumerate(sent) if reply and reply[1] is not None)
     assert (sent[figure + 1] is None) == pauses
+
+
+def test_a_slow_drag_leaves_neither_of_two_figures_side_by_side_behind(monkeypatch):
+    monkeypatch.setattr(session, "_FRAME", 0)
+    monkeypatch.setattr(session, "_TEXT_LAG", 1e9)
+    monkeypatch.setattr(session, "_FIRST_SLICE", 1e9)
+    live = session.Session()
+    list(live.reply(Request("solve", {})))
+    sent = list(live.reply(Request("solve", {"start": "1"}, held=True)))
+    assert sum(reply[1] is not None for reply in sent[: sent.index(None)]) == 3
